@@ -25,6 +25,7 @@ Phrase parameter_range(const volery_parameter *parameter) {
     case VOLERY_TYPE_BOOLEAN: return choices_phrase("true|false");
     case VOLERY_TYPE_CHOICE: return choices_phrase(parameter->choices);
     case VOLERY_TYPE_COLOR: return (Phrase){"#rrggbb"};
+    case VOLERY_TYPE_FILE: return (Phrase){"a file, or the name of an asset"};
     case VOLERY_TYPE_TEXT:
         snprintf(phrase.text, sizeof phrase.text, "text of up to %.0f bytes", maximum);
         break;

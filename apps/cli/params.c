@@ -33,8 +33,8 @@ static json_t *shown_value(const volery_parameter *parameter, const char *text) 
 }
 
 static json_t *parameter_to_json(const volery_parameter *parameter, const char *model, const char *value) {
-    static const char *const types[] = {"number", "integer", "boolean", "choice",
-                                        "color",  "text",    "points",  "list"};
+    static const char *const types[] = {"number", "integer", "boolean", "choice", "color",
+                                        "text",   "points",  "list",    "file"};
     json_t *row =
         json_pack("{ss ss ss ss? ss so so ss? sb sb}", "key", parameter->key, "label", parameter->label,
                   "type", types[parameter->type], "unit", parameter->unit, "help", parameter->help, "default",

@@ -15,7 +15,8 @@ typedef enum volery_type {
     VOLERY_TYPE_COLOR = 4,   /* "#rrggbb"; as a number, 0xrrggbb */
     VOLERY_TYPE_TEXT = 5,
     VOLERY_TYPE_POINTS = 6, /* "[[0,1],[0.5,0.8],[1,0]]" */
-    VOLERY_TYPE_LIST = 7 /* records whose fields have rows of their own, with # for the index; its length */
+    VOLERY_TYPE_LIST = 7, /* records whose fields have rows of their own, with # for the index; its length */
+    VOLERY_TYPE_FILE = 8  /* the name of an asset; in a scene file or on a command line, also a path */
 } volery_type;
 
 enum {
@@ -24,7 +25,9 @@ enum {
     VOLERY_FLAG_PER_SPECIES = 4,    /* a species may have its own value, as species.#.KEY */
     VOLERY_FLAG_LOGARITHMIC = 8,    /* its slider is best spaced by ratio */
     VOLERY_FLAG_SPECIES_NAMES = 16, /* comma-separated species; a scene file may give an array */
-    VOLERY_FLAG_COMMAND_VALUE = 32  /* has the type of the parameter that its record's "key" names */
+    VOLERY_FLAG_COMMAND_VALUE = 32, /* has the type of the parameter that its record's "key" names */
+    VOLERY_FLAG_HEIGHT_MAP = 64,    /* a picture in its file is a height map, and not a set of dark pixels */
+    VOLERY_FLAG_ASSET_DATA = 128    /* "assets.NAME", which volery_scene_visit gives after the table's keys */
 };
 
 typedef struct volery_parameter {

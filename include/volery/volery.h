@@ -5,6 +5,7 @@
 #ifndef VOLERY_VOLERY_H
 #define VOLERY_VOLERY_H
 
+#include "volery/assets.h"
 #include "volery/base.h"
 #include "volery/checkpoint.h"
 #include "volery/commands.h"

@@ -27,6 +27,7 @@ static bool has_group_prefix(const char *known, const char *given) {
 }
 
 static bool is_group(const char *key) {
+    if (strcmp(key, "assets") == 0) return true;
     const volery_parameter *parameter = NULL;
     for (size_t i = 0; (parameter = volery_parameter_at(i)) != NULL; i++)
         if (has_group_prefix(parameter->key, key) || (parameter->flags & VOLERY_FLAG_PER_SPECIES &&

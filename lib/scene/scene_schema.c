@@ -33,6 +33,7 @@ static json_t *value_schema(const volery_parameter *parameter) {
     case VOLERY_TYPE_CHOICE: return choice_schema(parameter);
     case VOLERY_TYPE_COLOR:
         return json_pack("{s[ss] ss}", "type", "string", "null", "pattern", "^#[0-9a-fA-F]{6}$");
+    case VOLERY_TYPE_FILE: return json_pack("{s[ss]}", "type", "string", "null");
     case VOLERY_TYPE_TEXT: return json_pack("{s[ss] sI}", "type", "string", "null", "maxLength", maximum);
     case VOLERY_TYPE_POINTS:
         return json_pack("{s[ss] sI s{ss si si s{ss}}}", "type", "array", "null", "maxItems", maximum,
@@ -66,9 +67,12 @@ static bool add_parameter(json_t *parent, const char *key, const volery_paramete
 json_t *scene_schema(void) {
     json_t *root =
         json_pack("{ss ss}", "$schema", "http://json-schema.org/draft-07/schema#", "title", "A Volery scene");
-    bool ok = json_object_update_new(root, group_schema()) == 0 &&
-              json_put(json_object_get(root, "properties"), "$schema", json_pack("{ss}", "type", "string")) &&
-              json_put(json_object_get(root, "properties"), "$explorer", json_pack("{ss}", "type", "object"));
+    bool ok =
+        json_object_update_new(root, group_schema()) == 0 &&
+        json_put(json_object_get(root, "properties"), "$schema", json_pack("{ss}", "type", "string")) &&
+        json_put(json_object_get(root, "properties"), "$explorer", json_pack("{ss}", "type", "object")) &&
+        json_put(json_object_get(root, "properties"), "assets",
+                 json_pack("{ss s{ss}}", "type", "object", "additionalProperties", "type", "string"));
     for (size_t i = 0; ok && volery_parameter_at(i); i++)
         ok = add_parameter(root, volery_parameter_at(i)->key, volery_parameter_at(i));
     for (size_t i = 0; ok && volery_parameter_at(i); i++)

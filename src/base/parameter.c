@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "volery/assets.h"
 
 #define MAX_POINT_COORDINATE 1e9
 
@@ -61,6 +62,11 @@ static volery_status value_error(const Parameter *row, const char *key, const ch
     case VOLERY_TYPE_POINTS:
         return REFUSE(error, "%s must be at most %s points, as in [[0,1],[1,0]], within 1e9 of zero, not %s",
                       key, most.text, got);
+    case VOLERY_TYPE_FILE:
+        return REFUSE(error,
+                      "%s must be the name of an asset, not %s; no file is read here, so load it first, or "
+                      "use a saved scene, which holds its data",
+                      key, got);
     case VOLERY_TYPE_LIST:
         return REFUSE(error, "%s must be a list of at most %s records, not %s", key, most.text, got);
     default:
@@ -146,6 +152,7 @@ static bool parse(const Parameter *row, const char *text, double *number) {
     switch (row->shown.type) {
     case VOLERY_TYPE_TEXT: return (double)strlen(text) <= row->shown.maximum && is_utf8(text);
     case VOLERY_TYPE_POINTS: return are_points(text, row->shown.maximum);
+    case VOLERY_TYPE_FILE: return volery_is_asset_name(text);
     case VOLERY_TYPE_COLOR: return read_color(text, number);
     case VOLERY_TYPE_CHOICE: *number = find_choice(row->shown.choices, text); return *number >= 0;
     case VOLERY_TYPE_BOOLEAN: {

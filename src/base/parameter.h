@@ -33,6 +33,7 @@ typedef enum ParameterRole {
 #define CHOICE(names) .type = VOLERY_TYPE_CHOICE, .choices = (names)
 #define TEXT(most_bytes) RANGE(VOLERY_TYPE_TEXT, 0, most_bytes, 0, 0)
 #define POINTS(most_points) RANGE(VOLERY_TYPE_POINTS, 0, most_points, 0, 0)
+#define ASSET RANGE(VOLERY_TYPE_FILE, 0, 0, 0, 0)
 #define LIST(most_records) RANGE(VOLERY_TYPE_LIST, 0, most_records, 0, 0)
 
 /* After the kind of value come any further fields of volery_parameter, such as .unit and .follows. */
@@ -46,9 +47,10 @@ typedef enum ParameterRole {
             (row_fallback), (row_needs), ~PUBLIC_FLAGS &(row_flags)                                          \
     }
 
-/* Text and points are kept as text; every other type is kept as a number. */
+/* Text, points and the names of assets are kept as text; every other type is kept as a number. */
 static inline bool kept_as_text(const Parameter *row) {
-    return row->shown.type == VOLERY_TYPE_TEXT || row->shown.type == VOLERY_TYPE_POINTS;
+    return row->shown.type == VOLERY_TYPE_TEXT || row->shown.type == VOLERY_TYPE_POINTS ||
+           row->shown.type == VOLERY_TYPE_FILE;
 }
 
 /* Reads and checks `text`. `key` is the name to use in an error. For a type that is kept as text, `number`

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "scene/asset_store.h"
 #include "scene/settings.h"
 
 #define FIELD(name) (1U << (KEY_COMMAND_##name - KEY_COMMAND_STEP))
@@ -67,6 +68,7 @@ volery_status vl_parse_set_command(const volery_scene *scene, const Cell *comman
     TRY(vl_find_live(scene, key, address, error));
     const Parameter *row = vl_row(address->key);
     if (value) TRY(vl_parameter_parse(row, key, value, number, error));
+    TRY(vl_check_asset_named(scene, *address, value, error));
     if (argument_or(command, KEY_COMMAND_OVER, 0) == 0) return VOLERY_OK;
     if (value && (row->shown.type == VOLERY_TYPE_NUMBER || row->shown.type == VOLERY_TYPE_INTEGER))
         return VOLERY_OK;

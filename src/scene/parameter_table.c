@@ -18,6 +18,14 @@ static const Parameter shared_rows[KEY_END] = {
 };
 #undef PARAMETER
 
+const Parameter vl_asset_data_row =
+    ROW(ASSET_KEY_PREFIX "NAME", "Asset", NULL, VOLERY_FLAG_ASSET_DATA, ANY,
+        "The data of a mesh, a height map or a point set.", TEXT(1e9), .unit = "");
+
+bool vl_is_asset_key(const char *key) {
+    return key && strncmp(key, ASSET_KEY_PREFIX, strlen(ASSET_KEY_PREFIX)) == 0;
+}
+
 static bool is_own(ParameterKey key) { return key >= KEY_OWN && key <= KEY_OWN_LAST; }
 static int owner_of(ParameterKey key) { return (int)(key - KEY_OWN) / MAX_OWN_PARAMETERS; }
 
@@ -154,6 +162,7 @@ const volery_parameter *volery_parameter_at(size_t index) {
 }
 
 const volery_parameter *volery_parameter_find(const char *key) {
+    if (vl_is_asset_key(key)) return &vl_asset_data_row.shown;
     Address address = top_address(key && strchr(key, '#') ? find_key(key, strlen(key)) : KEY_END);
     if (address.key == KEY_END && vl_find_address(key, &address, NULL) != VOLERY_OK) return NULL;
     return &vl_row(address.key)->shown;

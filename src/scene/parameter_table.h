@@ -35,6 +35,11 @@ static inline ParameterKey own_key(int model, int index) {
     return (ParameterKey)(KEY_OWN + model * MAX_OWN_PARAMETERS + index);
 }
 
+/* The keys "assets.NAME" are not in the table, and share this row. */
+#define ASSET_KEY_PREFIX "assets."
+extern const Parameter vl_asset_data_row;
+bool vl_is_asset_key(const char *key);
+
 /* NULL for a place that no model has taken. */
 const Parameter *vl_row(ParameterKey key);
 

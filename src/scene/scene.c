@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "scene/asset_store.h"
 
 static void load_defaults(volery_scene *scene) {
     for (ParameterKey key = 0; key < KEY_END; key++) {
@@ -120,6 +121,7 @@ void volery_scene_destroy(volery_scene *scene) {
         vl_buffer_free(&allocator, &scene->records[key]);
         vl_drop_cell(scene, key, &scene->top[key]);
     }
+    vl_release_assets(scene);
     vl_release(&allocator, scene, scene->size);
 }
 
@@ -152,14 +154,15 @@ volery_scene *volery_scene_copy(const volery_scene *scene) {
     memcpy(copy, scene, scene->size);
     memset(copy->top, 0, sizeof copy->top);
     memset(copy->records, 0, sizeof copy->records);
-    for (ParameterKey key = 0; key < KEY_END; key++) {
-        if (is_list(key) ? copy_list(scene, copy, key)
-                         : copy_cell(copy, key, &scene->top[key], &copy->top[key]))
-            continue;
-        volery_scene_destroy(copy);
-        return NULL;
-    }
-    return copy;
+    copy->assets = (Buffer){0};
+    copy->asset_count = 0;
+    bool copied = vl_share_assets(copy, scene, NULL) == VOLERY_OK;
+    for (ParameterKey key = 0; copied && key < KEY_END; key++)
+        copied = is_list(key) ? copy_list(scene, copy, key)
+                              : copy_cell(copy, key, &scene->top[key], &copy->top[key]);
+    if (copied) return copy;
+    volery_scene_destroy(copy);
+    return NULL;
 }
 
 static volery_status check_format(const char *text, const double *number, volery_error *error) {
@@ -192,6 +195,7 @@ volery_status vl_make_cell(const volery_scene *scene, Address address, const cha
 
 static volery_status set_key(volery_scene *scene, const char *key, const char *text, const double *number,
                              volery_error *error) {
+    if (vl_is_asset_key(key)) return vl_set_asset_text(scene, key, text, error);
     Address address;
     Cell cell;
     TRY(vl_find_address(key, &address, error));

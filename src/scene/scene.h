@@ -22,6 +22,8 @@ struct volery_scene {
     int width[KEY_END];       /* the cells in one of its records */
     double fallback[KEY_END]; /* the model's defaults; NaN for null */
     size_t names_at[KEY_END]; /* where a choice's names begin */
+    Buffer assets;            /* see asset_store.h */
+    size_t asset_count;
     size_t size;
     char names[]; /* the table's choices, split into strings that callers can be given */
 };

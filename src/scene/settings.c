@@ -2,6 +2,7 @@
 #include "scene/settings.h"
 
 #include "base/error.h"
+#include "scene/asset_store.h"
 #include "space/agents.h"
 
 /* Points of a curve closer than this would make its slope overflow. */
@@ -77,8 +78,11 @@ static unsigned columns_for(const Settings *settings) {
 }
 
 volery_status vl_compile_scene(const volery_scene *scene, Settings *settings, volery_error *error) {
-    for (ParameterKey key = 0; key < KEY_END; key++)
-        if (scene->top[key].given) TRY(vl_check_model_has(scene, top_address(key), error));
+    for (ParameterKey key = 0; key < KEY_END; key++) {
+        if (!scene->top[key].given) continue;
+        TRY(vl_check_model_has(scene, top_address(key), error));
+        TRY(vl_check_asset_named(scene, top_address(key), scene->top[key].text, error));
+    }
     *settings = (Settings){.model = scene_model(scene),
                            .box = box_of(scene),
                            .seed = (uint64_t)scene_value(scene, KEY_SEED),

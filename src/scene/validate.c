@@ -1,5 +1,6 @@
 /* Checks the records of a scene's lists, and with them a scene as a whole. */
 #include "base/error.h"
+#include "scene/asset_store.h"
 #include "scene/command_fields.h"
 #include "scene/settings.h"
 #include "volery/surroundings.h"
@@ -42,6 +43,11 @@ static volery_status check_command(const volery_scene *scene, Address record, vo
 }
 
 volery_status vl_check_record(const volery_scene *scene, Address record, volery_error *error) {
+    for (int field = 1; field <= scene->fields[record.list]; field++) {
+        const Address address = with_key(record, (ParameterKey)((int)record.list + field));
+        const Cell *cell = vl_cell(scene, address);
+        if (cell->given) TRY(vl_check_asset_named(scene, address, cell->text, error));
+    }
     switch (record.list) {
     case KEY_OBSTACLES: return check_obstacle(scene, record, error);
     case KEY_INFLUENCES: return check_influence(scene, record, error);

@@ -6,7 +6,7 @@
 #include "base/exact.h"
 #include "base/float_mode.h"
 #include "models/curve.h"
-#include "scene/scene.h"
+#include "scene/asset_store.h"
 
 /* The cell that decides: a species' own, or else the one that all share. */
 static const Cell *effective_cell(const volery_scene *scene, Address address) {
@@ -195,5 +195,5 @@ volery_status volery_scene_visit(const volery_scene *scene, volery_scene_visitor
         if (!visit_value(&visit, top_address((ParameterKey)key))) return VOLERY_STOPPED;
         if (scene->fields[key] > 0 && !visit_records(&visit, (ParameterKey)key)) return VOLERY_STOPPED;
     }
-    return VOLERY_OK;
+    return vl_visit_assets(scene, visitor, user) ? VOLERY_OK : VOLERY_STOPPED;
 }

@@ -3,6 +3,7 @@
 #include "base/checksum.h"
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "scene/asset_store.h"
 #include "scene/upgrade.h"
 #include "world/checkpoint.h"
 #include "world/command.h"
@@ -245,6 +246,8 @@ static volery_status load_world(const Partition *partition, ByteSpan whole, cons
     volery_status status =
         scene && script ? read_scene(fields, "scene", scene, error) : OUT_OF_MEMORY(error, "a scene");
     if (status == VOLERY_OK) status = read_scene(fields, "script", script, error);
+    if (status == VOLERY_OK) status = vl_share_assets(script, scene, error);
+    if (status == VOLERY_OK) status = vl_share_assets(scene, script, error);
     if (status == VOLERY_OK)
         status = vl_upgrade(scene, vl_timeline_sets(script, KEY_DT) || is_eased(fields, KEY_DT), error);
     if (status != VOLERY_OK) {

@@ -58,8 +58,18 @@ static bool put_setting(void *output, const char *key, const volery_parameter *p
     return true;
 }
 
+/* The script holds the same assets as the scene, so they are saved once. */
+static bool put_unless_asset(void *output, const char *key, const volery_parameter *parameter,
+                             const char *value) {
+    return parameter->flags & VOLERY_FLAG_ASSET_DATA || put_setting(output, key, parameter, value);
+}
+
 static void put_scene(CheckpointWriter *output, const void *scene) {
     (void)volery_scene_visit(scene, put_setting, output);
+}
+
+static void put_script(CheckpointWriter *output, const void *script) {
+    (void)volery_scene_visit(script, put_unless_asset, output);
 }
 
 static void put_eases(CheckpointWriter *output, const void *contents) {
@@ -132,7 +142,7 @@ volery_status volery_save(volery_world *world, volery_writer *writer, void *user
     put_chars(&output, CHECKPOINT_MAGIC);
     put_word(&output, CHECKPOINT_VERSION, 4);
     put_field(&output, "scene", put_scene, world->scene);
-    put_field(&output, "script", put_scene, world->timeline.script);
+    put_field(&output, "script", put_script, world->timeline.script);
     put_field(&output, "eases", put_eases, &world->timeline);
     put_words(&output, world);
     put_agents(&output, "boids", &world->boids, order);

@@ -87,6 +87,7 @@ void choose_value(Mutation *mutation, Assignment *assignment) {
     case VOLERY_TYPE_TEXT:
         *value = one_of(mutation, "a|b|a,b|0|1|0,1||predator|null|count|dt|\xc3\xa9");
         break;
+    case VOLERY_TYPE_FILE: break;
     case VOLERY_TYPE_POINTS: *value = any_points(mutation); break;
     case VOLERY_TYPE_LIST: *value = one_of(mutation, "0|1|2|[]|[{}]|[{},{}]"); break;
     default: *value = number_within(mutation, row);

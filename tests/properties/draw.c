@@ -127,7 +127,7 @@ static const row_list *rows_of(const char *model) {
     const volery_parameter *row = NULL;
     for (size_t index = 0; (row = volery_parameter_at(index)) != NULL; index++) {
         assert_true(index < MAX_ROWS);
-        if (volery_parameter_applies(row, model))
+        if (volery_parameter_applies(row, model) && row->type != VOLERY_TYPE_FILE)
             rows.index[rows.count] = index, rows.row[rows.count++] = row;
     }
     return &rows;

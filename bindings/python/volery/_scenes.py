@@ -76,7 +76,7 @@ def c_value(value: object) -> Any:
 
 def value_in(scene: Any, key: str, row: Any) -> Any:
     """The value in force as its Python type, or None if the scene lacks it. For a list, its length."""
-    if row.type in (lib.VOLERY_TYPE_TEXT, lib.VOLERY_TYPE_CHOICE, lib.VOLERY_TYPE_POINTS):
+    if row.type in (lib.VOLERY_TYPE_TEXT, lib.VOLERY_TYPE_CHOICE, lib.VOLERY_TYPE_POINTS, lib.VOLERY_TYPE_FILE):
         text = lib.volery_scene_text(scene, c_text(key))
         if not text:
             return None

@@ -40,7 +40,8 @@ static double outcome(const volery_scene *scene) {
 static bool change(volery_scene *scene, const char *key, const volery_parameter *row) {
     if (row->type == VOLERY_TYPE_POINTS)
         return volery_scene_set(scene, key, "[[0,0.2],[1,0.7]]", NULL) == VOLERY_OK;
-    if (row->type == VOLERY_TYPE_TEXT || row->type == VOLERY_TYPE_LIST) return false;
+    if (row->type == VOLERY_TYPE_TEXT || row->type == VOLERY_TYPE_LIST || row->type == VOLERY_TYPE_FILE)
+        return false;
     const double now = volery_scene_number(scene, key);
     const double other = row->type != VOLERY_TYPE_NUMBER ? (now > 0 ? now - 1 : 1)
                          : fabs(now) > 0                 ? 0.6 * now

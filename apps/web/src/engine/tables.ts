@@ -2,7 +2,7 @@
 
 import type { Core, Pointer } from "./core";
 
-const types = ["number", "integer", "boolean", "choice", "color", "text", "points", "list"] as const;
+const types = ["number", "integer", "boolean", "choice", "color", "text", "points", "list", "file"] as const;
 
 export interface Parameter {
   key: string;
@@ -40,6 +40,7 @@ export class Tables {
 
   constructor(private readonly core: Core) {
     this.parameters = this.list("volery_parameter_at").map((row) => this.read(row));
+    this.read(core.withTexts(["assets.NAME"], core.call.volery_parameter_find)); // a row outside the table
     this.measures = this.list("volery_measure_at").map((row) => this.read(row));
     this.models = this.list("volery_model_at").map((model) => {
       const [name, summary, citation] = core.collect("web_describe_model", model) as string[];

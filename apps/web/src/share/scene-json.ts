@@ -20,6 +20,7 @@ function commandKey(valueKey: string): string {
 
 /** Whether this key is a prefix of others, as "world" is of "world.width". */
 function namesGroup(key: string, tables: Tables): boolean {
+  if (key === "assets") return true;
   const start = `${key.replace(/\.\d+(?=\.|$)/g, ".#")}.`;
   return tables.parameters.some(
     (row) => row.key.startsWith(start) || (row.perSpecies && `species.#.${row.key}`.startsWith(start)),
