@@ -30,7 +30,9 @@ typedef enum volery_influence_kind {
     VOLERY_INFLUENCE_REPULSOR = 1,
     VOLERY_INFLUENCE_TETHER = 2,
     VOLERY_INFLUENCE_GOAL = 3,
-    VOLERY_INFLUENCE_WIND = 4
+    VOLERY_INFLUENCE_WIND = 4,
+    VOLERY_INFLUENCE_PATH = 5, /* for these two, `position` is how far their points have been moved */
+    VOLERY_INFLUENCE_SHAPE = 6
 } volery_influence_kind;
 
 typedef struct volery_influence {

@@ -23,6 +23,14 @@ VOLERY_API double volery_time(const volery_world *world);
 /* The parameters as they stand now, to read with volery_scene_number and volery_scene_text. */
 VOLERY_API const volery_scene *volery_world_scene(const volery_world *world);
 
+/* What a boid is doing. A perched boid's velocity is zero. */
+typedef enum volery_behavior {
+    VOLERY_BEHAVIOR_FLYING = 0,
+    VOLERY_BEHAVIOR_LANDING = 1,
+    VOLERY_BEHAVIOR_PERCHED = 2,
+    VOLERY_BEHAVIOR_TAKING_OFF = 3
+} volery_behavior;
+
 /* The world's own columns, with one row for each boid. Rows are reordered at every step, so identify boids by
  * `id`. */
 typedef struct volery_flock {
@@ -33,6 +41,7 @@ typedef struct volery_flock {
     const uint32_t *id;       /* stable, and never used again */
     const uint32_t *species;  /* NULL while all are of species 0 */
     double origin[3];         /* zero but in open space, where it follows the flock to keep precision */
+    const uint32_t *behavior; /* a volery_behavior; NULL, for all flying, until perch.share is above 0 */
 } volery_flock;
 
 /* The boids, without a copy. The view lasts until the next call that changes the world. */

@@ -35,7 +35,10 @@ typedef enum Purpose {
     PURPOSE_PREDATORS,
     PURPOSE_LEADERS,
     PURPOSE_FORMATION,
-    PURPOSE_MODEL
+    PURPOSE_MODEL,
+    PURPOSE_PERCH,
+    PURPOSE_PACE,
+    PURPOSE_LEVELING
 } Purpose;
 
 /* With an agent's id, this gives that agent's random numbers for one purpose in one step. */

@@ -17,6 +17,7 @@ typedef enum ParameterRole {
     LOOK = 1 << 16,            /* the flight and its measures never read it */
     MOVES_OBSTACLES = 1 << 17, /* a change lays all obstacles out anew */
     SETS_STRIDE = 1 << 18,     /* it affects how far an agent moves in a step */
+    SETS_POINTS = 1 << 24,     /* a change means reading a path or a shape anew */
     FORCE = 1 << 19            /* the strength of a force, which some models measure as a speed */
 } ParameterRole;
 

@@ -77,6 +77,7 @@ static vec influence_on(const Influence *influence, const Box *box, const Tile *
 }
 
 static bool reaches_tile(const Influence *influence, const Box *box, const Aabb *tile_bounds) {
+    if (influence->shown.kind >= VOLERY_INFLUENCE_PATH) return false; /* these steer by cues */
     if (influence->shown.kind == VOLERY_INFLUENCE_TETHER || influence->shown.kind == VOLERY_INFLUENCE_GOAL)
         return true;
     const Aabb reach =

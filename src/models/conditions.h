@@ -37,8 +37,13 @@ typedef enum Condition {
     CONDITION_ROUND,
     CONDITION_BOX,
     CONDITION_PLANE,
+    CONDITION_PERCHING,
     CONDITION_INFLUENTIAL,
     CONDITION_WIND,
+    CONDITION_PATH,
+    CONDITION_SHAPE,
+    CONDITION_REACH,
+    CONDITION_FORCE_FIELD,
     CONDITION_OBJECT,
     CONDITION_PATHLESS,
     CONDITION_POINTER,
@@ -49,7 +54,7 @@ typedef enum Condition {
 } Condition;
 
 /* The bits below are the ModelFeatures. */
-enum { FIRST_CONDITION_BIT = 16 };
+enum { FIRST_CONDITION_BIT = 10 };
 _Static_assert(FIRST_CONDITION_BIT + CONDITION_COUNT <= 64, "a row's needs are one word");
 
 #define CONDITION_BIT(condition) ((uint64_t)1 << (FIRST_CONDITION_BIT + (condition)))

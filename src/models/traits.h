@@ -32,7 +32,9 @@ typedef enum Trait {
     TRAIT_TURN_COS, /* of the sharpest turn in one step */
     TRAIT_TURN_SIN,
     TRAIT_TURN_CHORD2, /* the squared distance between two headings that far apart; FLT_MAX for no limit */
-    TRAIT_LAG,         /* the share of the old steering that is left after a step */
+    TRAIT_PITCH_COS,   /* of the steepest climb or dive; 0 for no limit */
+    TRAIT_PITCH_SIN,
+    TRAIT_LAG, /* the share of the old steering that is left after a step */
     TRAIT_FEAR_WEIGHT,
     TRAIT_FEAR_RADIUS,
     TRAIT_ALIGNMENT_OFFSET, /* in turns */

@@ -181,6 +181,19 @@ static const char *reason_unmet(const EffectQuery *query, Condition condition) {
     case CONDITION_WIND:
         return unless(may_be(query, KEY_INFLUENCE_KIND, VOLERY_INFLUENCE_WIND),
                       "unless the influence's kind is wind");
+    case CONDITION_PATH:
+        return unless(may_be(query, KEY_INFLUENCE_KIND, VOLERY_INFLUENCE_PATH),
+                      "unless the influence's kind is path");
+    case CONDITION_SHAPE:
+        return unless(may_be(query, KEY_INFLUENCE_KIND, VOLERY_INFLUENCE_SHAPE),
+                      "unless the influence's kind is shape");
+    case CONDITION_REACH:
+        return unless(may_differ_from(query, KEY_INFLUENCE_KIND, VOLERY_INFLUENCE_SHAPE), "on a shape");
+    case CONDITION_FORCE_FIELD:
+        return unless(may_differ_from(query, KEY_INFLUENCE_KIND, VOLERY_INFLUENCE_SHAPE) &&
+                          may_differ_from(query, KEY_INFLUENCE_KIND, VOLERY_INFLUENCE_PATH),
+                      "on a path or a shape");
+    case CONDITION_PERCHING: return unless(may_be_nonzero(query, KEY_PERCH_SHARE), "while perch.share is 0");
     case CONDITION_OBJECT: return unless(may_be_null(query, KEY_LEADER_BOID), "on a leader that is a boid");
     case CONDITION_PATHLESS:
         return unless(may_be_null(query, KEY_LEADER_PATH), "on a leader that has a path");

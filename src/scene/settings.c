@@ -68,7 +68,7 @@ static volery_status compile_curves(const volery_scene *scene, Settings *setting
     return vl_read_curve(scene, top_address(KEY_POINTER_CURVE), &(Curve){0}, error);
 }
 
-static unsigned columns_for(const Settings *settings) {
+static uint64_t columns_for(const Settings *settings) {
     const int dimensions = settings->box.dimensions;
     const Model *model = vl_models[settings->model];
     return basic_columns(dimensions) | column_bits(COLUMN_SPECIES, settings->traits.species > 1) |

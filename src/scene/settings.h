@@ -20,7 +20,7 @@ typedef struct Settings {
     int nearest; /* k, or -1 for the metric rule */
     Curve curves[AVOIDANCE];
     Formation formation;
-    unsigned columns; /* that each boid needs */
+    uint64_t columns; /* that each boid needs */
     TraitTable traits;
 } Settings;
 

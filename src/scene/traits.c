@@ -82,6 +82,10 @@ static void read_traits(const volery_scene *scene, Address owner, float *traits)
     traits[TRAIT_LAG] = reaction > dt ? (float)(1 - dt / reaction) : 0;
     traits[TRAIT_ALIGNMENT_OFFSET] = as_float(field_of(scene, owner, KEY_ALIGNMENT_OFFSET) / 360);
     vl_set_turn_limit(field_of(scene, owner, KEY_STEERING_MAX_TURN), dt, traits);
+    const double pitch = field_of(scene, owner, KEY_STEERING_MAX_PITCH);
+    const Angle steepest = angle_of(as_float(pitch / 360));
+    traits[TRAIT_PITCH_COS] = pitch < 90 ? steepest.cos : 0;
+    traits[TRAIT_PITCH_SIN] = steepest.sin;
     const vec preferred = vl_read_direction(scene, with_key(owner, KEY_INFORMED_DIRECTION_X));
     EACH_AXIS(axis)
         traits[TRAIT_PREFERENCE + axis] = preferred.at[axis] *

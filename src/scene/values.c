@@ -7,6 +7,7 @@
 #include "base/float_mode.h"
 #include "models/curve.h"
 #include "scene/asset_store.h"
+#include "volery/surroundings.h"
 
 /* The cell that decides: a species' own, or else the one that all share. */
 static const Cell *effective_cell(const volery_scene *scene, Address address) {
@@ -49,12 +50,19 @@ static double followed_curve(const volery_scene *scene, Address address, CurveKi
     return is_given(scene, address, address.key + 1) ? CURVE_CUSTOM : usual;
 }
 
+/* Whether an influence's x, y and z move something that has a position of its own. */
+static bool is_offset(const volery_scene *scene, Address influence) {
+    const double kind = plain_value(scene, influence, KEY_INFLUENCE_KIND);
+    return is_given(scene, influence, KEY_INFLUENCE_LEADER) || kind == VOLERY_INFLUENCE_PATH ||
+           (kind == VOLERY_INFLUENCE_SHAPE && !is_given(scene, influence, KEY_INFLUENCE_FILE));
+}
+
 static double followed_position(const volery_scene *scene, Address address) {
     static const ParameterKey firsts[] = {KEY_OBSTACLE_X, KEY_INFLUENCE_X, KEY_LEADER_X, KEY_POINTER_X};
     for (size_t i = 0; i < LENGTH(firsts); i++) {
         const int axis = (int)address.key - (int)firsts[i];
         if (axis < 0 || axis > 2) continue;
-        if (firsts[i] == KEY_INFLUENCE_X && is_given(scene, address, KEY_INFLUENCE_LEADER)) return 0;
+        if (firsts[i] == KEY_INFLUENCE_X && is_offset(scene, address)) return 0;
         const char *path =
             firsts[i] == KEY_LEADER_X ? vl_text(scene, with_key(address, KEY_LEADER_PATH)) : NULL;
         double point[3];
@@ -85,6 +93,9 @@ static double followed_value(const volery_scene *scene, Address address) {
     case KEY_WORLD_MARGIN: return shortest_side(scene) / 10;
     case KEY_START_RADIUS: return shortest_side(scene) / 3;
     case KEY_AVOID_RADIUS: return plain_value(scene, address, KEY_VISION_RADIUS);
+    case KEY_PERCH_ALARM: return plain_value(scene, top, KEY_VISION_RADIUS);
+    case KEY_PERCH_SPACING: return larger(0.12 * plain_value(scene, top, KEY_VISION_RADIUS), 1e-6);
+    case KEY_PERCH_STAGGER: return 120 * vl_reference_dt(scene);
     case KEY_FEAR_RADIUS: return 1.5 * plain_value(scene, address, KEY_VISION_RADIUS);
     case KEY_PREDATORS_VISION: return 3 * plain_value(scene, top, KEY_VISION_RADIUS);
     case KEY_PREDATORS_SPEED: return 1.2 * plain_value(scene, top, KEY_SPEED_MAX);
@@ -97,6 +108,10 @@ static double followed_value(const volery_scene *scene, Address address) {
     case KEY_OBSTACLE_WIDTH:
     case KEY_OBSTACLE_HEIGHT:
     case KEY_OBSTACLE_DEPTH: return 2 * plain_value(scene, address, KEY_OBSTACLE_RADIUS);
+    case KEY_INFLUENCE_CLOSED:
+    case KEY_INFLUENCE_ROTATION_X:
+    case KEY_INFLUENCE_ROTATION_Y:
+    case KEY_INFLUENCE_ROTATION_Z:
     case KEY_OBSTACLE_DIRECTION_X:
     case KEY_OBSTACLE_DIRECTION_Y:
     case KEY_OBSTACLE_DIRECTION_Z: return 0;

@@ -11,8 +11,17 @@ enum {
     COLUMN_ID = 6,
     COLUMN_SPECIES,
     COLUMN_STEERING,
-    COLUMN_FORCE = COLUMN_STEERING + 3,
+    COLUMN_BEHAVIOR = COLUMN_STEERING + 3,
+    COLUMN_TIMER,
+    COLUMN_FRIGHT,
+    COLUMN_GOAL,
+    COLUMN_SLOT = COLUMN_GOAL + 3,
+    COLUMN_SHAPE,
+    COLUMN_FORCE,
     COLUMN_KNN_HINT = COLUMN_FORCE + 3,
+    COLUMN_CUE,
+    COLUMN_CUE_MUTE = COLUMN_CUE + 3,
+    COLUMN_CUE_EXEMPT,
     COLUMN_STATE,
     COLUMN_COUNT = COLUMN_STATE + MAX_STATE_COLUMNS,
     CELL_SIZE = 4
@@ -20,24 +29,40 @@ enum {
 
 typedef struct Agents {
     size_t count, capacity;
-    unsigned columns; /* which exist, from column_bits and state_columns; the others are NULL */
+    uint64_t columns; /* which exist, from column_bits and state_columns; the others are NULL */
     union {
         char *column[COLUMN_COUNT];
         struct {
             float *position[3], *velocity[3];
             uint32_t *id, *species;
-            float *steering[3]; /* what acts now, under a reaction time */
-            float *force[3];    /* the host's, for one step; not part of the state */
-            float *knn_hint;    /* the last squared distance to the k-th nearest; it only speeds the search */
-            float *state[MAX_STATE_COLUMNS]; /* what a model remembers from step to step */
+            float *steering[3];     /* what acts now, under a reaction time */
+            uint32_t *behavior;     /* a volery_behavior */
+            float *timer;           /* how long it has waited to land or leave, or been on its way */
+            float *fright;          /* how much longer it stays scared */
+            float *goal[3];         /* where it lands or sits; the direction in which it takes off */
+            uint32_t *slot, *shape; /* its place in a shape, and that shape's key, which is 0 for none */
+            float *force[3];        /* the host's, for one step; not part of the state */
+            float *knn_hint; /* the last squared distance to the k-th nearest; it only speeds the search */
+            float *cue[3], *cue_mute, *cue_exempt; /* for one step; see world/cues.c */
+            float *state[MAX_STATE_COLUMNS];       /* what a model remembers from step to step */
         };
     };
     Buffer storage;
 } Agents;
 
 /* A set of columns has a bit for each before the state, and above those the number of state columns. */
-static inline unsigned column_bits(int first, int count) { return ((1U << count) - 1) << first; }
-static inline unsigned state_columns(int count) { return (unsigned)count << COLUMN_STATE; }
+static inline uint64_t column_bits(int first, int count) { return (((uint64_t)1 << count) - 1) << first; }
+static inline uint64_t state_columns(int count) { return (uint64_t)count << COLUMN_STATE; }
+
+/* The columns of perching and of shapes. A world adds them when it first needs them, and keeps them. */
+static inline bool is_optional(int column) { return column >= COLUMN_BEHAVIOR && column < COLUMN_FORCE; }
+static inline uint64_t perch_columns(int dimensions) {
+    return column_bits(COLUMN_BEHAVIOR, COLUMN_GOAL - COLUMN_BEHAVIOR + dimensions);
+}
+static inline uint64_t shape_columns(void) { return column_bits(COLUMN_SLOT, 2); }
+static inline uint64_t cue_columns(int dimensions) {
+    return column_bits(COLUMN_CUE, dimensions) | column_bits(COLUMN_CUE_MUTE, 2);
+}
 
 /* One past the last column that may exist. */
 static inline int end_of_columns(const Agents *agents) {
@@ -49,7 +74,7 @@ static inline bool is_kept(const Agents *agents, int column) {
     return agents->column[column] && (column < COLUMN_FORCE || column >= COLUMN_STATE);
 }
 
-static inline unsigned basic_columns(int dimensions) {
+static inline uint64_t basic_columns(int dimensions) {
     return column_bits(COLUMN_POSITION, dimensions) | column_bits(COLUMN_VELOCITY, dimensions) |
            column_bits(COLUMN_ID, 1);
 }
@@ -60,7 +85,7 @@ size_t vl_column_stride(size_t rows);
 
 /* Reserves memory for `count` rows of these columns, and keeps the rows there are; a new column is zero. On
  * failure nothing changes. */
-bool vl_agents_reserve(const volery_allocator *allocator, Agents *agents, size_t count, unsigned columns);
+bool vl_agents_reserve(const volery_allocator *allocator, Agents *agents, size_t count, uint64_t columns);
 void vl_agents_free(const volery_allocator *allocator, Agents *agents);
 
 /* Copies a row in all of `to`'s columns, which `from` must have too. */

@@ -16,7 +16,7 @@ enum { DENSE_CUBE = 256, MAX_HALVINGS = 4 };
 static size_t max_rows(size_t count) { return count / AGENTS_PER_ROW + SPARE_ROWS; }
 static size_t max_cells(size_t count) { return max_rows(count) * AGENTS_PER_ROW * CELLS_PER_AGENT; }
 
-bool vl_grid_reserve(const volery_allocator *allocator, Grid *grid, size_t count, unsigned columns,
+bool vl_grid_reserve(const volery_allocator *allocator, Grid *grid, size_t count, uint64_t columns,
                      int workers) {
     const size_t stride = max_cells(count) / CELLS_PER_AGENT + MAX_LANES;
     const size_t fixed_stride = vl_column_stride(count), axes = columns >> (COLUMN_POSITION + 2) & 1 ? 3 : 2;

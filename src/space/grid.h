@@ -65,7 +65,7 @@ struct Grid {
 };
 
 /* Reserves memory to sort `count` agents with these columns on this many workers. */
-bool vl_grid_reserve(const volery_allocator *allocator, Grid *grid, size_t count, unsigned columns,
+bool vl_grid_reserve(const volery_allocator *allocator, Grid *grid, size_t count, uint64_t columns,
                      int workers);
 void vl_grid_free(const volery_allocator *allocator, Grid *grid);
 

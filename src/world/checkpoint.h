@@ -47,6 +47,10 @@ static inline FieldName column_name(const char *kind, int column) {
     FieldName name;
     if (column == COLUMN_ID || column == COLUMN_SPECIES) {
         (void)snprintf(name.text, sizeof name.text, "%s.%s", kind, column == COLUMN_ID ? "id" : "species");
+    } else if (is_optional(column)) {
+        static const char *const optional[] = {"behavior", "timer",  "fright", "goal.x",
+                                               "goal.y",   "goal.z", "slot",   "shape"};
+        (void)snprintf(name.text, sizeof name.text, "%s.%s", kind, optional[column - COLUMN_BEHAVIOR]);
     } else if (column >= COLUMN_STATE) {
         (void)snprintf(name.text, sizeof name.text, "%s.state.%d", kind, column - COLUMN_STATE);
     } else {

@@ -6,7 +6,7 @@ volery_status vl_reserve_boids(volery_world *world, const Settings *settings, si
                                volery_error *error) {
     const volery_allocator *allocator = &world->allocator;
     const int dimensions = settings->box.dimensions;
-    const unsigned columns =
+    const uint64_t columns =
         settings->columns | column_bits(COLUMN_FORCE, world->takes_forces ? dimensions : 0);
     world->sorted = false;
     const bool fits =
@@ -18,7 +18,7 @@ volery_status vl_reserve_boids(volery_world *world, const Settings *settings, si
     return VOLERY_NO_MEMORY;
 }
 
-static unsigned columns_of_others(const volery_world *world, int state) {
+static uint64_t columns_of_others(const volery_world *world, int state) {
     return basic_columns(world->settings.box.dimensions) | state_columns(state);
 }
 

@@ -6,7 +6,8 @@ volery_flock vl_view_of(const volery_world *world, const Agents *agents) {
     volery_flock view = {.count = agents->count,
                          .dimensions = world->settings.box.dimensions,
                          .id = agents->id,
-                         .species = agents->species};
+                         .species = agents->species,
+                         .behavior = agents->behavior};
     for (int axis = 0; axis < 3; axis++) {
         view.position[axis] = agents->position[axis];
         view.velocity[axis] = agents->velocity[axis];
