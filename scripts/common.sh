@@ -37,7 +37,7 @@ install_packages() {
 
 # build_page FOLDER [CMAKE_OPTION...] makes FOLDER/volery.html.
 build_page() {
-    install_packages apps/web &&
+    install_packages . &&
         configure "$root/apps/web" "$1/web" -DCMAKE_BUILD_TYPE=Release \
             -DCMAKE_TOOLCHAIN_FILE="$root/cmake/wasm32-wasi.cmake" "${@:2}" &&
         compile "$1/web" explorer &&

@@ -3,9 +3,9 @@
 // usage: node apps/web/build.mjs MODULE.wasm PAGE.html
 
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { bundle, packModule, readScenes } from "../../bindings/js/tools/bundle.mjs";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const [modulePath, pagePath] = process.argv.slice(2);
@@ -27,49 +27,21 @@ const LEADING = [
   "empty-sky",
 ];
 
-function readScenes() {
-  const folder = join(here, "../../scenes");
-  const scenes = readdirSync(folder)
-    .filter((file) => file.endsWith(".json"))
-    .sort()
-    .map((file) => {
-      const name = basename(file, ".json");
-      const picture = join(here, "thumbnails", `${name}.webp`);
-      const thumbnail = existsSync(picture)
-        ? `data:image/webp;base64,${readFileSync(picture, "base64")}`
-        : "";
-      return { name, json: JSON.parse(readFileSync(join(folder, file), "utf8")), thumbnail };
-    });
+function readGallery() {
+  const scenes = Object.entries(readScenes()).map(([name, { title, description, model, timeline }]) => {
+    const picture = join(here, "thumbnails", `${name}.webp`);
+    const thumbnail = existsSync(picture) ? `data:image/webp;base64,${readFileSync(picture, "base64")}` : "";
+    return { name, json: { title, description, model, timeline }, thumbnail };
+  });
   const rank = ({ name }) => (LEADING.includes(name) ? LEADING.indexOf(name) : LEADING.length);
   return scenes.sort((a, b) => rank(a) - rank(b) || (a.json.model ?? "").localeCompare(b.json.model ?? ""));
-}
-
-async function bundle(entry, inlined = {}) {
-  const inline = {
-    name: "inline",
-    setup(builder) {
-      builder.onResolve({ filter: /^volery:/ }, ({ path }) => ({ path, namespace: "inline" }));
-      builder.onLoad({ filter: /./, namespace: "inline" }, ({ path }) => inlined[path]);
-    },
-  };
-  const { outputFiles } = await build({
-    entryPoints: [join(here, entry)],
-    bundle: true,
-    minify: true,
-    target: "es2022",
-    outdir: "unused",
-    write: false,
-    plugins: [inline],
-    loader: { ".glsl": "text" },
-  });
-  return (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
 }
 
 /** The page is passed around by itself, so it carries the licences of the packages in it. */
 function licences() {
   const { dependencies } = JSON.parse(readFileSync(join(here, "package.json"), "utf8"));
   const notices = Object.entries(dependencies).map(([name, version]) => {
-    const folder = join(here, "node_modules", name);
+    const folder = join(here, "../../node_modules", name);
     const file = readdirSync(folder).find((entry) => entry.startsWith("LICENSE"));
     return `${name} ${version}, whose source is that package on npm\n\n${readFileSync(join(folder, file), "utf8")}`;
   });
@@ -77,11 +49,11 @@ function licences() {
   return `<!--\n${all.join("\n\n")}-->\n`;
 }
 
-const worker = await bundle("src/engine/worker.ts");
-const page = await bundle("src/main.ts", {
-  "volery:wasm": { contents: readFileSync(modulePath), loader: "binary" },
-  "volery:worker": { contents: worker(".js"), loader: "text" },
-  "volery:scenes": { contents: JSON.stringify(readScenes()), loader: "json" },
+const worker = await bundle(join(here, "src/engine/worker.ts"));
+const page = await bundle(join(here, "src/main.ts"), {
+  "volery:wasm": packModule(modulePath),
+  "volery:worker": worker(".js"),
+  "volery:gallery": readGallery(),
 });
 const html = readFileSync(join(here, "index.html"), "utf8")
   .replace("/*STYLE*/", () => page(".css"))

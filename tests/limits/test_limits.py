@@ -60,7 +60,7 @@ def constant(folder, path, opening):
 
 @pytest.mark.parametrize("what", IN_THE_EXPLORER)
 def test_the_explorer_has_the_stated_limit(what):
-    assert constant("apps/web/src", *IN_THE_EXPLORER[what]) == LIMITS[what]
+    assert constant(".", *IN_THE_EXPLORER[what]) == LIMITS[what]
 
 
 @pytest.mark.parametrize("what", IN_THE_HDF5_READER)

@@ -1,6 +1,6 @@
 /* Tells the page which of its controls have no effect on the world as it is now. */
 #include "volery/effects.h"
-#include "apps/web/core/glue.h"
+#include "bindings/js/glue/glue.h"
 
 #include <string.h>
 

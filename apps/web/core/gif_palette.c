@@ -1,5 +1,5 @@
 /* Maps a film's frames onto a GIF's palette, which is chosen as `volery render` chooses it. */
-#include "apps/web/core/picture.h"
+#include "bindings/js/glue/render/picture.h"
 #include "lib/image/quantize.h"
 
 #include <stdlib.h>

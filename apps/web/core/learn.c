@@ -1,5 +1,5 @@
 /* Lets the lesson's diagrams place a few boids, read them back, and get one boid's steering forces. */
-#include "apps/web/core/glue.h"
+#include "bindings/js/glue/glue.h"
 
 enum { MAX_PLACED = 64, PLACED_NUMBERS = 4 };
 

@@ -1,16 +1,6 @@
 // What the build puts into the page.
 
-declare module "volery:wasm" {
-  const bytes: Uint8Array<ArrayBuffer>;
-  export default bytes;
-}
-
-declare module "volery:worker" {
-  const source: string;
-  export default source;
-}
-
-declare module "volery:scenes" {
+declare module "volery:gallery" {
   /** In the gallery's order. `thumbnail` is a data URL, or empty. */
   const scenes: {
     name: string;
@@ -21,8 +11,3 @@ declare module "volery:scenes" {
 }
 
 declare module "*.css";
-
-declare module "*.glsl" {
-  const source: string;
-  export default source;
-}

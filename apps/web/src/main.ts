@@ -2,10 +2,10 @@
 
 import "./ui/page.css";
 
-import wasm from "volery:wasm";
-import { Core } from "./engine/core";
+import { compiledModule } from "volery/internal/module";
+import { Core } from "volery/internal/core";
 import { Engine } from "./engine/engine";
-import { Tables } from "./engine/tables";
+import { Tables } from "volery/internal/tables";
 import { Session } from "./session";
 import { Address } from "./share/address";
 import { chosenControls } from "./share/link";
@@ -18,6 +18,7 @@ import { listenForUndo } from "./ui/undo-buttons";
 const STILL_STEP = 200;
 
 async function start(): Promise<void> {
+  const wasm = await compiledModule();
   const core = await Core.load(wasm);
   const sky = element("div", { class: "sky", role: "application", "aria-label": "The flock" });
   const session = new Session(new Engine(wasm), new Tables(core), new Stage(sky, core));

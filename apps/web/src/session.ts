@@ -1,14 +1,14 @@
 // What the parts of the page share: the user's actions with their undo, the transport, and the frames.
 
-import type { Settings } from "./engine/core";
+import type { Settings } from "volery/internal/core";
 import type { Engine } from "./engine/engine";
 import type { Frame, Outcome } from "./engine/simulation";
-import type { Tables } from "./engine/tables";
-import type { Arguments } from "./engine/world";
+import type { Tables } from "volery/internal/tables";
+import type { Arguments } from "volery/internal/world";
 import type { SceneDocument } from "./setup/document";
 import { TOOL_TARGETS } from "./setup/drawings";
 import type { Action, Snapshot } from "./setup/editor";
-import { modelOf } from "./setup/scene";
+import { modelOf } from "volery/internal/scene/scene";
 import { builtInDocument } from "./share/document-json";
 import type { Stage } from "./stage/stage";
 import { UndoStack } from "./undo";

@@ -5,15 +5,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { pagePath, requireFromPage, scratch } from "./page.mjs";
+import { build } from "esbuild";
+import { pagePath, scratch } from "./page.mjs";
 import { randomSource } from "./random.mjs";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
-const modules = ["engine/core", "engine/tables", "setup/editor", "share/scene-json", "share/strokes"];
+const modules = ["core", "tables", "scene/scene-json", "scene/strokes"].map(
+  (name) => `volery/internal/${name}`,
+);
 const outfile = join(scratch, "editor.mjs");
-await requireFromPage("esbuild").build({
+await build({
   stdin: {
-    contents: modules.map((name) => `export * from "./${name}";`).join("\n"),
+    contents: [...modules, "./setup/editor"].map((name) => `export * from "${name}";`).join("\n"),
     resolveDir: join(root, "apps/web/src"),
   },
   bundle: true,
@@ -21,7 +24,9 @@ await requireFromPage("esbuild").build({
   outfile,
 });
 const page = await import(pathToFileURL(outfile).href);
-const core = await page.Core.load(readFileSync(join(dirname(pagePath), "web/explorer.wasm")));
+const core = await page.Core.load(
+  await WebAssembly.compile(readFileSync(join(dirname(pagePath), "web/explorer.wasm"))),
+);
 const tables = new page.Tables(core);
 
 const SEQUENCES = process.env.VOLERY_FULL ? 200 : 40;
@@ -77,7 +82,7 @@ class Trial {
       this.apply({ type: "set", key, value: String(value) });
       return true;
     } catch (error) {
-      if (!(error instanceof page.Refusal)) throw error;
+      if (!(error instanceof page.VoleryError)) throw error;
       assert.deepEqual([this.editor.world.hash, this.editor.setup], before);
       return false;
     }

@@ -8,9 +8,8 @@ import { mkdtempSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decodePixels, hashOf, pageUrl, requireFromPage, scratch } from "./page.mjs";
-
-const puppeteer = requireFromPage("puppeteer-core");
+import puppeteer from "puppeteer-core";
+import { decodePixels, hashOf, pageUrl, scratch } from "./page.mjs";
 
 const TIMEOUT_MS = 180_000;
 

@@ -4,9 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { pageTest, requireFromPage, scratch, volery } from "./page.mjs";
-
-const { transformSync } = requireFromPage("esbuild");
+import { transformSync } from "esbuild";
+import { pageTest, scratch, volery } from "./page.mjs";
 
 const KEYS = [
   "step",

@@ -5,15 +5,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-
-// The tests' packages are pinned and installed with the page's.
-export const requireFromPage = createRequire(new URL("../../../apps/web/package.json", import.meta.url));
-const { chromium } = requireFromPage("playwright-core");
+import { chromium } from "playwright-core";
 
 const TIMEOUT_MS = 60_000;
 

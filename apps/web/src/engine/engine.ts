@@ -2,7 +2,7 @@
 
 import workerSource from "volery:worker";
 import type { Action } from "../setup/editor";
-import { Refusal } from "./core";
+import { VoleryError } from "volery/internal/core";
 import type { Simulation } from "./simulation";
 
 type Method = keyof Simulation;
@@ -37,7 +37,7 @@ export class Engine {
   private readonly queued = new Map<string, (() => Promise<void>) | null>();
   private nextId = 0;
 
-  constructor(private readonly module: BufferSource) {
+  constructor(private readonly module: WebAssembly.Module) {
     this.worker = this.startWorker();
   }
 
@@ -53,7 +53,7 @@ export class Engine {
       const finish = ({ result, refusal }: WorkerResponse): void =>
         refusal === undefined
           ? resolve(result as ReturnType<Simulation[Name]>)
-          : reject(new Refusal(refusal));
+          : reject(new VoleryError(refusal));
       this.pending.set(request.id, { request, finish });
     });
   }

@@ -1,11 +1,11 @@
 // The worker's loop. It steps by the clock, whatever the screen's rate, and handles requests between steps.
 
 import { type Action, Editor, type Snapshot } from "../setup/editor";
-import { settingsFromScene, withRecords } from "../setup/scene";
-import { type Picture, PictureRecorder } from "../stage/picture";
-import { type Core, Refusal, type Settings } from "./core";
-import { Tables } from "./tables";
-import type { Value, World } from "./world";
+import { settingsFromScene, withRecords } from "volery/internal/scene/scene";
+import { type Picture, PictureRecorder } from "volery/internal/render/picture";
+import { type Core, VoleryError, type Settings } from "volery/internal/core";
+import { Tables } from "volery/internal/tables";
+import type { Value, World } from "volery/internal/world";
 
 /** The longest that stepping may keep a message waiting, unless one step takes longer. */
 const SLICE_MS = 8;
@@ -215,7 +215,7 @@ export class Simulation {
       const stepMs = Math.max(1000 / (this.stepsPerSecond || NORMAL_PACE), this.stepMs);
       this.editor.advance(stepMs > 0 ? POINTER_INTERVAL_MS / stepMs : 1);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof VoleryError)) throw error;
       this.notice = error.message;
     }
     const took = performance.now() - began;

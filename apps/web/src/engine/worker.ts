@@ -1,7 +1,7 @@
 // The worker. Its first message is the wasm module, and the others are calls to the simulation.
 
-import { buffersOf } from "../stage/picture";
-import { Core } from "./core";
+import { buffersOf } from "volery/internal/render/picture";
+import { Core } from "volery/internal/core";
 import type { WorkerRequest, WorkerResponse } from "./engine";
 import { type Frame, Simulation } from "./simulation";
 
@@ -18,7 +18,7 @@ function respond(simulation: Simulation, { id, method, parameters }: WorkerReque
   }
 }
 
-onmessage = (first: MessageEvent<BufferSource>): void => {
+onmessage = (first: MessageEvent<WebAssembly.Module>): void => {
   const ready = Core.load(first.data).then((core) => new Simulation(core));
   onmessage = ({ data }: MessageEvent<WorkerRequest>): void =>
     void ready.then((simulation) => respond(simulation, data));

@@ -1,6 +1,6 @@
 // Questions to predict, each a button that opens the built-in scene which answers it.
 
-import scenes from "volery:scenes";
+import scenes from "volery:gallery";
 import type { Session } from "../session";
 import type { Caption } from "../ui/caption";
 import { button, element } from "../ui/dom";

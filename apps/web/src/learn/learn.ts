@@ -2,7 +2,7 @@
 
 import "./learn.css";
 
-import type { Core } from "../engine/core";
+import type { Core } from "volery/internal/core";
 import type { Session } from "../session";
 import type { Caption } from "../ui/caption";
 import { button, element } from "../ui/dom";

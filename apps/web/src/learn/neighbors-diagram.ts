@@ -1,6 +1,6 @@
 // One flock shown twice as it spreads out: with neighbours by distance, and with the nearest seven.
 
-import type { Core } from "../engine/core";
+import type { Core } from "volery/internal/core";
 import { element, setText } from "../ui/dom";
 import { Player } from "./player";
 import { boidPath, HEIGHT, ORIGIN, shape, spokesPath, towards, update, WIDTH } from "./shapes";

@@ -1,6 +1,6 @@
 // A small flock beside its headings laid tip to tail, which is what the order parameter measures.
 
-import type { Core } from "../engine/core";
+import type { Core } from "volery/internal/core";
 import { button, element, setText } from "../ui/dom";
 import { Player } from "./player";
 import {

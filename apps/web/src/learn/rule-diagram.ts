@@ -1,6 +1,6 @@
 // One rule at work on one boid, in slow motion, with neighbours that the reader can drag.
 
-import type { Core } from "../engine/core";
+import type { Core } from "volery/internal/core";
 import { button, element, setText } from "../ui/dom";
 import { Player } from "./player";
 import {

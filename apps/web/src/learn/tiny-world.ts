@@ -1,7 +1,7 @@
 // A world of a few boids on the page's own thread, which the core flies and explains for a diagram.
 
-import type { Core } from "../engine/core";
-import { World } from "../engine/world";
+import type { Core } from "volery/internal/core";
+import { World } from "volery/internal/world";
 
 export interface Point {
   x: number;

@@ -1,6 +1,6 @@
 // Vicsek's particles on a torus, with their noise on a slider.
 
-import type { Core } from "../engine/core";
+import type { Core } from "volery/internal/core";
 import { element, setText } from "../ui/dom";
 import { Player } from "./player";
 import { angleOf, boidPath, HEIGHT, shape, update, WIDTH } from "./shapes";

@@ -4,7 +4,7 @@ import "uplot/dist/uPlot.min.css";
 
 import uPlot from "uplot";
 import type { Sample } from "../engine/simulation";
-import type { Parameter } from "../engine/tables";
+import type { Parameter } from "volery/internal/tables";
 import { element, setText } from "../ui/dom";
 import { formatMeasure } from "./readouts";
 

@@ -1,7 +1,7 @@
 // The measures of one flight over time, in bounded memory.
 
 import type { Sample } from "../engine/simulation";
-import type { Parameter } from "../engine/tables";
+import type { Parameter } from "volery/internal/tables";
 
 const MAX_SAMPLES = 2000;
 

@@ -1,7 +1,7 @@
 // The newest measures, as figures.
 
 import type { Sample } from "../engine/simulation";
-import type { Parameter } from "../engine/tables";
+import type { Parameter } from "volery/internal/tables";
 import { element, setText } from "../ui/dom";
 
 type Row = Pick<Parameter, "key" | "label" | "help" | "type" | "choices">;

@@ -1,7 +1,7 @@
 // Carries a scene over to another model, whose defaults may be in other units of length and time.
 
-import type { Parameter, Tables } from "../engine/tables";
-import { type Fields, modelOf, recordsOf, type Scene, valueOf } from "./scene";
+import type { Parameter, Tables } from "volery/internal/tables";
+import { type Fields, modelOf, recordsOf, type Scene, valueOf } from "volery/internal/scene/scene";
 
 /** The powers of length and time in each unit of the parameter table. */
 const DIMENSIONS: Partial<Record<string, [length: number, time: number]>> = {

@@ -1,12 +1,19 @@
 // What a link or a file holds, and how it is split into a set-up and a history.
 
-import type { Core, Settings } from "../engine/core";
-import type { Tables } from "../engine/tables";
-import { expandSettings } from "../engine/world";
+import type { Core, Settings } from "volery/internal/core";
+import type { Tables } from "volery/internal/tables";
+import { expandSettings } from "volery/internal/world";
 import { targetOf } from "./drawings";
 import { editScene } from "./edit";
-import { difference, type Fields, modelOf, recordsOf, type Scene, sceneFromSettings } from "./scene";
-import { settingsFromScene, withRecords } from "./scene";
+import {
+  difference,
+  type Fields,
+  modelOf,
+  recordsOf,
+  type Scene,
+  sceneFromSettings,
+} from "volery/internal/scene/scene";
+import { settingsFromScene, withRecords } from "volery/internal/scene/scene";
 
 /** What the page adds to a scene, so that it opens as it was left. The flight does not depend on it. */
 export interface Notes {

@@ -1,8 +1,8 @@
 // What the tools drew, added or removed during a flight, and how it is merged into a set-up.
 
-import { type Core, Refusal } from "../engine/core";
-import type { Tables } from "../engine/tables";
-import { World } from "../engine/world";
+import { type Core, VoleryError } from "volery/internal/core";
+import type { Tables } from "volery/internal/tables";
+import { World } from "volery/internal/world";
 import { fitLeaders } from "./edit";
 import {
   type Fields,
@@ -14,7 +14,7 @@ import {
   valueOf,
   withRecords,
   withValue,
-} from "./scene";
+} from "volery/internal/scene/scene";
 
 /** The key that each tool's action changes. The pointer's actions leave nothing behind. */
 export const TOOL_TARGETS: Partial<Record<string, string>> = {
@@ -53,7 +53,7 @@ export function fastForward(core: Core, tables: Tables, scene: Scene, commands: 
       try {
         world.command(command.action, Object.fromEntries(given));
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error; // the flight skips a refused command too
+        if (!(error instanceof VoleryError)) throw error; // the flight skips a refused command too
       }
     }
     const { values, lists } = sceneFromSettings(world.currentSettings(), tables);

@@ -1,6 +1,6 @@
 // Sets one key of a scene, and updates whatever refers to the species, leader or record that it changes.
 
-import type { Tables } from "../engine/tables";
+import type { Tables } from "volery/internal/tables";
 import { OTHER_UNIT } from "./change-model";
 import {
   type Fields,
@@ -11,7 +11,7 @@ import {
   withField,
   withRecords,
   withValue,
-} from "./scene";
+} from "volery/internal/scene/scene";
 
 /** Removes records, and removes or renumbers the timeline's commands and the influences that refer to them. */
 export function removeRecords(scene: Scene, list: string, removed: ReadonlySet<number>): Scene {

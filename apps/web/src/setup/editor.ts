@@ -1,15 +1,22 @@
 // Applies each of the user's actions to the set-up (what Restart flies) and to the world, which records the
 // history. docs/reference/explorer.md has the rules as a table. This has no timers, and needs no browser.
 
-import { type Core, Refusal, type Settings } from "../engine/core";
-import type { Tables } from "../engine/tables";
-import { type Arguments, canFly, expandSettings, type Value, World } from "../engine/world";
+import { type Core, VoleryError, type Settings } from "volery/internal/core";
+import type { Tables } from "volery/internal/tables";
+import { type Arguments, canFly, expandSettings, type Value, World } from "volery/internal/world";
 import { changeModel } from "./change-model";
 import { changesFrom, type SceneDocument, splitDocument } from "./document";
 import { drawnListOf, fastForward, TOOL_TARGETS, withDrawings } from "./drawings";
 import { editScene, fitLeaders } from "./edit";
-import { areEqual, type Fields, modelOf, parseRecordKey, recordsOf, type Scene } from "./scene";
-import { sceneFromSettings, settingsFromScene } from "./scene";
+import {
+  areEqual,
+  type Fields,
+  modelOf,
+  parseRecordKey,
+  recordsOf,
+  type Scene,
+} from "volery/internal/scene/scene";
+import { sceneFromSettings, settingsFromScene } from "volery/internal/scene/scene";
 
 /** More would exhaust a phone's memory, and a link may come from anybody. */
 const MAX_BOIDS = 1_000_000;
@@ -67,7 +74,7 @@ function newFlight(scene: Scene): FlightState {
 
 function checkCount(count: string | null | undefined): void {
   if (Number(count) > MAX_BOIDS)
-    throw new Refusal("This page flies up to a million boids; the volery program flies more.");
+    throw new VoleryError("This page flies up to a million boids; the volery program flies more.");
 }
 
 export class Editor {
@@ -378,7 +385,7 @@ export class Editor {
       try {
         this.world.set(key, boid);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error; // that boid was erased or eaten
+        if (!(error instanceof VoleryError)) throw error; // that boid was erased or eaten
       }
     });
   }

@@ -1,6 +1,6 @@
 // The tick boxes that choose a lesson's controls: the model's leading parameters, and any other from a list.
 
-import type { Parameter } from "../engine/tables";
+import type { Parameter } from "volery/internal/tables";
 import type { Session } from "../session";
 import { element } from "../ui/dom";
 import { balancesRules, leadingRows } from "../ui/leading-rows";

@@ -1,15 +1,15 @@
 // A scene's JSON with the page's own member, "$explorer", which the program skips.
 
-import scenes from "volery:scenes";
-import type { Tables } from "../engine/tables";
+import scenes from "volery:gallery";
+import { builtInScene } from "volery/internal/scene/built-in";
+import { MAX_STEP } from "volery/internal/scene/link";
+import type { Tables } from "volery/internal/tables";
 import type { Notes, SceneDocument } from "../setup/document";
-import { isGroup, jsonFromSettings, settingsFromJson } from "./scene-json";
-
-export const MAX_STEP = 1e15;
+import { isGroup, jsonFromSettings, settingsFromJson } from "volery/internal/scene/scene-json";
 
 export function builtInDocument(name: string, tables: Tables): SceneDocument | null {
-  const scene = scenes.find((known) => known.name === name);
-  return scene ? { settings: settingsFromJson(scene.json, tables), name, address: `#scene=${name}` } : null;
+  const json = builtInScene(name);
+  return json ? { settings: settingsFromJson(json, tables), name, address: `#scene=${name}` } : null;
 }
 
 function readCount(name: string, value: unknown = 0): number {
@@ -18,9 +18,13 @@ function readCount(name: string, value: unknown = 0): number {
 }
 
 export function documentFromJson(json: unknown, tables: Tables): SceneDocument {
-  const settings = settingsFromJson(json, tables);
+  return { settings: settingsFromJson(json, tables), ...notesFromJson(json, tables) };
+}
+
+/** What the member "$explorer" says, if there is one. */
+export function notesFromJson(json: unknown, tables: Tables): Omit<SceneDocument, "settings"> {
   const member = isGroup(json) ? json.$explorer : undefined;
-  if (member === undefined) return { settings };
+  if (member === undefined) return {};
   const { step, paused, scripted, setup = {}, weights = {} } = isGroup(member) ? member : {};
   if (!isGroup(member) || !isGroup(setup) || !isGroup(weights))
     throw new Error('"$explorer" is damaged; remove it to open the scene at its start');
@@ -31,7 +35,7 @@ export function documentFromJson(json: unknown, tables: Tables): SceneDocument {
     changes,
     weights: Object.fromEntries(Object.entries(weights).map(([key, weight]) => [key, String(weight)])),
   };
-  return { settings, notes, step: readCount("step", step), paused: paused === true };
+  return { notes, step: readCount("step", step), paused: paused === true };
 }
 
 /** Members that have their defaults are left out. */

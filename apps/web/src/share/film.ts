@@ -1,7 +1,7 @@
 // Filming: the flight is stepped and drawn frame by frame, so the film never depends on how fast that goes.
 
 import type { Session } from "../session";
-import type { Viewport } from "../stage/viewport";
+import type { Viewport } from "volery/internal/render/viewport";
 
 /** A film is held by the browser until it is saved, so it ends at this size. */
 export const MAX_MEGABYTES = 500;

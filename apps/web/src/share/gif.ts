@@ -1,8 +1,8 @@
 // Encodes a film as a looping GIF.
 
 import { GIFEncoder } from "gifenc";
-import type { Pointer } from "../engine/core";
-import type { Viewport } from "../stage/viewport";
+import type { Pointer } from "volery/internal/core";
+import type { Viewport } from "volery/internal/render/viewport";
 import type { Encoder } from "./film";
 
 /** GIF counts in hundredths of a second, and browsers play a frame of one hundredth as ten. */

@@ -8,7 +8,7 @@ import { button, download, element } from "../ui/dom";
 import { makeControlChoices } from "./control-choices";
 import { documentFromJson, jsonFromDocument } from "./document-json";
 import { flightFragment, MAX_LINK_LENGTH } from "./link";
-import { MAX_SCENE_BYTES, parseSceneBytes } from "./scene-json";
+import { MAX_SCENE_BYTES, parseSceneBytes } from "volery/internal/scene/scene-json";
 
 interface Shared {
   document: SceneDocument;

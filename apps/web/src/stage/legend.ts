@@ -1,8 +1,8 @@
 // Names the focus boid's arrows, and gives their sizes.
 
 import { element } from "../ui/dom";
-import type { Focus } from "./picture";
-import { cssColor } from "./viewport";
+import type { Focus } from "volery/internal/render/picture";
+import { cssColor } from "volery/internal/render/viewport";
 
 const FORCES = ["Separation", "Alignment", "Cohesion", "Sum"];
 

@@ -1,6 +1,6 @@
 // The camera keys that the user has changed, and that the worker's pictures have yet to catch up with.
 
-import type { CameraKeys } from "./picture";
+import type { CameraKeys } from "volery/internal/render/picture";
 
 /** After this long, a change is taken to have been refused or overtaken. */
 const TIMEOUT_MS = 3000;

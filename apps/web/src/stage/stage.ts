@@ -2,14 +2,14 @@
 
 import "./stage.css";
 
-import type { Core } from "../engine/core";
+import type { Core } from "volery/internal/core";
 import { element } from "../ui/dom";
-import { drawFigures, fitCanvas } from "./figures";
-import { Gpu } from "./gpu";
+import { drawFigures, fitCanvas } from "volery/internal/render/figures";
+import { Gpu } from "volery/internal/render/gpu";
 import { Legend } from "./legend";
-import { Picker, type Point, type ScreenPoint } from "./picking";
-import { type CameraKeys, cameraKeysOf, type Picture } from "./picture";
-import { cssColor, Viewport, type ViewInfo } from "./viewport";
+import { Picker, type Point, type ScreenPoint } from "volery/internal/render/picking";
+import { type CameraKeys, cameraKeysOf, type Picture } from "volery/internal/render/picture";
+import { cssColor, Viewport, type ViewInfo } from "volery/internal/render/viewport";
 import { PendingCamera } from "./pending-camera";
 
 export type { CameraKeys };

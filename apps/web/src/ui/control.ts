@@ -1,7 +1,7 @@
 // One control, made from a row of the parameter table.
 
-import type { Parameter, Tables } from "../engine/tables";
-import type { Value } from "../engine/world";
+import type { Parameter, Tables } from "volery/internal/tables";
+import type { Value } from "volery/internal/world";
 import type { Session } from "../session";
 import { button, element, setText } from "./dom";
 import { numberEditor } from "./number-editor";

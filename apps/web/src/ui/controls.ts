@@ -1,7 +1,7 @@
 // The controls, grouped from the parameter table and kept in step with the values in force.
 
-import type { Parameter } from "../engine/tables";
-import type { Value } from "../engine/world";
+import type { Parameter } from "volery/internal/tables";
+import type { Value } from "volery/internal/world";
 import type { Session } from "../session";
 import { RULE_WEIGHTS } from "../setup/editor";
 import { type Control, makeControl } from "./control";

@@ -1,6 +1,6 @@
 // The gallery of built-in scenes.
 
-import scenes from "volery:scenes";
+import scenes from "volery:gallery";
 import type { Session } from "../session";
 import type { Caption } from "./caption";
 import { element } from "./dom";

@@ -1,6 +1,6 @@
 // Chooses and orders the parameters that matter most in a model. Tune and a lesson both offer these first.
 
-import type { Parameter, Tables } from "../engine/tables";
+import type { Parameter, Tables } from "volery/internal/tables";
 
 const ZONE_RADII = ["separation.radius", "alignment.radius"];
 

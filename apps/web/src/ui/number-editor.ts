@@ -1,6 +1,6 @@
 // The field and the slider of a numeric parameter.
 
-import type { Parameter } from "../engine/tables";
+import type { Parameter } from "volery/internal/tables";
 import type { Change, Editor } from "./control";
 import { element } from "./dom";
 import { Range } from "./range";

@@ -1,7 +1,7 @@
 // Mouse, pen and touch on the stage: tells taps, drags and pinches apart, and works the tool or the camera.
 
 import type { Session } from "../session";
-import type { ScreenPoint } from "../stage/picking";
+import type { ScreenPoint } from "volery/internal/render/picking";
 import type { CameraKeys } from "../stage/stage";
 import { type Aim, ToolRunner } from "./tool-runner";
 import { MOVE, SCARE, type Tool } from "./tools";

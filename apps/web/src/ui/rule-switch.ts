@@ -1,6 +1,6 @@
 // The switch beside a rule's weight: off is a weight of 0, and on brings back the weight that it had.
 
-import type { Parameter } from "../engine/tables";
+import type { Parameter } from "volery/internal/tables";
 import type { Session } from "../session";
 import type { Control } from "./control";
 import { button, setText } from "./dom";

@@ -1,7 +1,7 @@
 // Applies the chosen tool at a place on the screen, and draws the ring that shows where it acts.
 
 import type { Session } from "../session";
-import type { Placement, ScreenPoint } from "../stage/picking";
+import type { Placement, ScreenPoint } from "volery/internal/render/picking";
 import { element } from "./dom";
 import { PICK_RADIUS, type Stroke, type Tool } from "./tools";
 

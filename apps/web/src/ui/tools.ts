@@ -1,8 +1,8 @@
 // The pointer's tools: each turns a press, a drag and a release into commands of the core.
 
-import type { Arguments } from "../engine/world";
+import type { Arguments } from "volery/internal/world";
 import type { Session } from "../session";
-import type { Ball, Hit, PlacementOptions, Point, ScreenPoint } from "../stage/picking";
+import type { Ball, Hit, PlacementOptions, Point, ScreenPoint } from "volery/internal/render/picking";
 import type { Icon } from "./icons";
 
 /** One use of a tool at one place. */

@@ -1,6 +1,6 @@
 // Rewords the core's texts for the page, where a parameter is known by its control's label and not by its key.
 
-import type { Tables } from "../engine/tables";
+import type { Tables } from "volery/internal/tables";
 
 const KEY = /\b([a-z_]+(?:\.[a-z_#\d]+)+|dimensions(?==))(?:=(\w+))?/g;
 

@@ -1,6 +1,6 @@
 /* Attributes for the functions that the wasm module imports from the page and exports to it. */
-#ifndef VOLERY_WEB_CORE_GLUE_H
-#define VOLERY_WEB_CORE_GLUE_H
+#ifndef VOLERY_JS_GLUE_H
+#define VOLERY_JS_GLUE_H
 
 #include "volery/volery.h"
 

@@ -1,6 +1,6 @@
 // The worker's side of drawing: it records a flight, and makes pictures of it for the stage.
 
-import { type Core, type Pointer, Refusal } from "../engine/core";
+import { type Core, type Pointer, VoleryError } from "../core";
 
 export const CAMERA_KEYS = ["zoom", "yaw", "pitch", "x", "y", "z"].map((name) => `camera.${name}`);
 
@@ -16,7 +16,7 @@ export interface Focus {
 
 /** All that the stage needs to draw one state, trails included. */
 export interface Picture {
-  /** A `Picture` of core/picture.h. */
+  /** A `Picture` of glue/render/picture.h. */
   block: ArrayBuffer;
   camera: CameraKeys;
   focus: Focus | null;
@@ -47,7 +47,7 @@ export class PictureRecorder {
     private readonly world: Pointer,
   ) {
     this.pointer = core.call.web_recorder_create(world);
-    if (this.pointer === 0) throw new Refusal("There is not enough memory.");
+    if (this.pointer === 0) throw new VoleryError("There is not enough memory.");
     this.recordStep();
   }
 
@@ -61,7 +61,7 @@ export class PictureRecorder {
 
   picture(): Picture {
     if (!this.core.call.web_recorder_update(this.pointer, this.world))
-      throw new Refusal("There is not enough memory to draw this flock.");
+      throw new VoleryError("There is not enough memory to draw this flock.");
     return {
       block: this.block(),
       camera: cameraKeysOf(this.core, this.core.call.volery_world_scene(this.world)),

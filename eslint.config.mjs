@@ -1,4 +1,4 @@
-// The page's lint rules: with types for its source, and plain for its tests and tools.
+// The lint rules of the page and the JavaScript package: with types for their sources, and plain for tests and tools.
 
 import { fileURLToPath } from "node:url";
 import js from "@eslint/js";
@@ -13,7 +13,7 @@ const noMarkup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property)
 export default typescript.config(
   js.configs.recommended,
   {
-    files: ["src/**/*.ts"],
+    files: ["apps/web/src/**/*.ts", "bindings/js/src/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: fileURLToPath(new URL(".", import.meta.url)) },
@@ -23,5 +23,5 @@ export default typescript.config(
       "no-restricted-properties": ["error", ...noMarkup],
     },
   },
-  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.{js,mjs}"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

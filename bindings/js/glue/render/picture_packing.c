@@ -1,5 +1,5 @@
 /* Packs a picture for the shaders of apps/web/src/stage/shaders/, as a block of uniforms and as texels. */
-#include "apps/web/core/picture.h"
+#include "bindings/js/glue/render/picture.h"
 #include "lib/render/birds.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The page's side: aims the camera at a picture, and paints it without a GPU. */
-#include "apps/web/core/picture.h"
+#include "bindings/js/glue/render/picture.h"
 #include "lib/render/drawing.h"
 #include "lib/render/raster.h"
 
@@ -64,7 +64,7 @@ bool web_viewport_aim(Viewport *viewport, int width, int height, float zoom, dou
     return true;
 }
 
-/* Sends the page a `ViewInfo` of stage/viewport.ts. */
+/* Sends the page a `ViewInfo` of render/viewport.ts. */
 void web_viewport_describe(const Viewport *viewport) {
     const Shot *shot = &viewport->shot;
     Projection low = camera_project(&shot->camera, (float[3]){0});

@@ -1,6 +1,6 @@
 // A picture in the page's own module, where the drawing rules of `volery render` aim the camera at it.
 
-import { type Core, type Pointer, Refusal } from "../engine/core";
+import { type Core, type Pointer, VoleryError } from "../core";
 import { CAMERA_KEYS, type CameraKeys } from "./picture";
 
 /** Textures are this many texels of 16 bytes wide. The shaders' `fetch` knows it too. */
@@ -37,7 +37,7 @@ export function cssColor(color: number): string {
 }
 
 function checkMemory(succeeded: number): void {
-  if (!succeeded) throw new Refusal("There is not enough memory to draw this flock.");
+  if (!succeeded) throw new VoleryError("There is not enough memory to draw this flock.");
 }
 
 /** A block of the module's memory that only grows, with a texture's row to spare after what it holds. */

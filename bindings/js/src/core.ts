@@ -5,8 +5,10 @@ export type Pointer = number;
 /** A scene as keys and values, in which null is null and a list's own key holds its length. */
 export type Settings = Map<string, string | null>;
 
-/** An error from the core, whose message can be shown to the user. */
-export class Refusal extends Error {}
+/** What every call throws. The message says what was wrong, and what would be right. */
+export class VoleryError extends Error {
+  override name = "VoleryError";
+}
 
 type Exported = (...parameters: (number | bigint)[]) => number;
 type GlueValue = string | number | null;
@@ -30,7 +32,7 @@ export class Core {
     this.error = this.call.malloc(this.call.web_error_size());
   }
 
-  static async load(bytes: BufferSource): Promise<Core> {
+  static async load(module: WebAssembly.Module): Promise<Core> {
     const results: GlueValue[] = [];
     const page = {
       take_text: (text: Pointer): number => results.push(core.text(text)),
@@ -38,7 +40,7 @@ export class Core {
     };
     // The C library links these for printing, which the core never does.
     const unused = new Proxy({}, { get: () => (): number => 0 });
-    const { instance } = await WebAssembly.instantiate(bytes, { page, wasi_snapshot_preview1: unused });
+    const instance = await WebAssembly.instantiate(module, { page, wasi_snapshot_preview1: unused });
     const core: Core = new Core(instance, results);
     return core;
   }
@@ -56,7 +58,7 @@ export class Core {
 
   withBytes<Result>(size: number, use: (block: Pointer) => Result): Result {
     const block = this.call.malloc(size);
-    if (block === 0) throw new Refusal("There is not enough memory.");
+    if (block === 0) throw new VoleryError("There is not enough memory.");
     try {
       return use(block);
     } finally {
@@ -67,7 +69,7 @@ export class Core {
   /** Copies texts into the module's memory, one after another, for the length of a call. Null is a null pointer. */
   withTexts<Result>(texts: (string | null)[], use: (...pointers: Pointer[]) => Result): Result {
     if (texts.some((text) => text?.includes("\0")))
-      throw new Refusal("A text must not hold a zero character.");
+      throw new VoleryError("A text must not hold a zero character.");
     const encoded = texts.map((text) => encoder.encode(`${text ?? ""}\0`));
     return this.withBytes(
       encoded.reduce((size, bytes) => size + bytes.length, 0),
@@ -84,7 +86,8 @@ export class Core {
 
   /** Calls a function whose last parameter is an error, and throws that error if it fails. */
   attempt(name: string, ...parameters: number[]): void {
-    if (this.call[name](...parameters, this.error) !== 0) throw new Refusal(this.text(this.error) ?? name);
+    if (this.call[name](...parameters, this.error) !== 0)
+      throw new VoleryError(this.text(this.error) ?? name);
   }
 
   /** Calls a function of the glue, and returns the values that it passed to take_text and take_number. */

@@ -1,8 +1,8 @@
 /* A picture: all that is needed to draw one state. The worker's module makes it, and the page's draws it. */
-#ifndef VOLERY_WEB_CORE_PICTURE_H
-#define VOLERY_WEB_CORE_PICTURE_H
+#ifndef VOLERY_JS_PICTURE_H
+#define VOLERY_JS_PICTURE_H
 
-#include "apps/web/core/glue.h"
+#include "bindings/js/glue/glue.h"
 #include "lib/render/composer.h"
 #include "lib/render/scenery.h"
 

@@ -1,5 +1,5 @@
 /* The worker's side: records every step, so that trails are the same at any frame rate. */
-#include "apps/web/core/picture.h"
+#include "bindings/js/glue/render/picture.h"
 #include "lib/render/birds.h"
 #include "lib/render/coloring.h"
 #include "lib/render/framing.h"

@@ -1,7 +1,7 @@
 /* Finds where a tool acts, and what it acts on, from the ray through a pixel. Pixels are the picture's, and
  * the points that are sent to the page are absolute. */
 #include "lib/render/picking.h"
-#include "apps/web/core/picture.h"
+#include "bindings/js/glue/render/picture.h"
 
 #include <math.h>
 #include <string.h>

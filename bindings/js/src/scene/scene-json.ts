@@ -1,7 +1,7 @@
 // Scenes as JSON and back, matching lib/scene/scene_read.c and scene_write.c. The core validates the values.
 
-import type { Settings } from "../engine/core";
-import type { Parameter, Tables } from "../engine/tables";
+import { type Settings, VoleryError } from "../core";
+import type { Parameter, Tables } from "../tables";
 
 export const MAX_SCENE_BYTES = 96 << 20;
 const MAX_VALUES = 5_000_000;
@@ -31,13 +31,13 @@ function flatten(json: Group, tables: Tables): Map<string, unknown> {
   const flat = new Map<string, unknown>();
   const visit = (key: string, value: unknown, depth: number): void => {
     if (key.length > MAX_KEY_LENGTH)
-      throw new Error(`the key "${key.slice(0, 40)}..." is longer than ${MAX_KEY_LENGTH} bytes`);
-    if (depth > MAX_DEPTH) throw new Error(`"${key}" is nested more than ${MAX_DEPTH} deep`);
+      throw new VoleryError(`the key "${key.slice(0, 40)}..." is longer than ${MAX_KEY_LENGTH} bytes`);
+    if (depth > MAX_DEPTH) throw new VoleryError(`"${key}" is nested more than ${MAX_DEPTH} deep`);
     if (isGroup(value) && (Object.keys(value).length > 0 || namesGroup(key, tables))) {
       for (const [name, member] of Object.entries(value)) visit(`${key}.${name}`, member, depth + 1);
       return;
     }
-    if (flat.has(key)) throw new Error(`the key "${key}" is given twice`);
+    if (flat.has(key)) throw new VoleryError(`the key "${key}" is given twice`);
     flat.set(key, value);
     const row = Array.isArray(value) ? tables.find(key) : undefined;
     // The core will refuse the length of a list that is too long, and needs none of its records for that.
@@ -55,13 +55,15 @@ function arrayText(key: string, array: unknown[], row: Parameter, target: Parame
   if (target.speciesNames) {
     if (array.length > 0 && array.every((name) => typeof name === "string" || Number.isInteger(name)))
       return array.join(",");
-    throw new Error(`"${key}" must hold names of species, as in ["sardine", "jack"], or be null for all`);
+    throw new VoleryError(
+      `"${key}" must hold names of species, as in ["sardine", "jack"], or be null for all`,
+    );
   }
   // A command whose key is unknown is refused for that by the core.
   if (target.type === "points" || target.commandValue) return JSON.stringify(array);
-  if (target.type !== "list") throw new Error(`"${key}" cannot be an array`);
+  if (target.type !== "list") throw new VoleryError(`"${key}" cannot be an array`);
   if (array.length > 0 && row.type !== "list")
-    throw new Error(
+    throw new VoleryError(
       `"${key}": a command sets one key, such as ${target.key}.0.FIELD, or empties the list with []`,
     );
   return String(array.length);
@@ -71,17 +73,17 @@ function valueText(key: string, flat: Map<string, unknown>, tables: Tables): str
   const value = flat.get(key);
   const row = tables.find(key);
   if (!row && namesGroup(key, tables))
-    throw new Error(`"${key}" is a group of keys, so its value must be an object in { }`);
+    throw new VoleryError(`"${key}" is a group of keys, so its value must be an object in { }`);
   if (typeof value === "string" || typeof value === "number" || typeof value === "boolean")
     return String(value);
   if (value === null || !row) return null;
-  if (!Array.isArray(value)) throw new Error(`"${key}" cannot be an object`);
+  if (!Array.isArray(value)) throw new VoleryError(`"${key}" cannot be an object`);
   const targetKey = row.commandValue ? flat.get(commandKey(key)) : undefined;
   return arrayText(key, value, row, (typeof targetKey === "string" && tables.find(targetKey)) || row);
 }
 
 export function settingsFromJson(json: unknown, tables: Tables): Settings {
-  if (!isGroup(json)) throw new Error('a scene is one JSON object, such as {"count": 500}');
+  if (!isGroup(json)) throw new VoleryError('a scene is one JSON object, such as {"count": 500}');
   const flat = flatten(json, tables);
   flat.set("format", flat.get("format") ?? 1); // as 1.0.0 took it; the core upgrades the scene
   const settings: Settings = new Map();
@@ -97,7 +99,7 @@ export function settingsFromJson(json: unknown, tables: Tables): Settings {
 function checkSize(text: string): void {
   const opener = /[,[{]/g;
   for (let values = 0; opener.test(text);)
-    if (++values > MAX_VALUES) throw new Error(`a scene may have at most ${MAX_VALUES} values`);
+    if (++values > MAX_VALUES) throw new VoleryError(`a scene may have at most ${MAX_VALUES} values`);
 }
 
 /** JSON.parse would keep the last of two values silently. */
@@ -107,26 +109,26 @@ function checkRepeats(text: string): void {
     if (token === "{") objects.push(new Set());
     else if (token === "}") objects.pop();
     else if (colon && objects.at(-1)?.has(name))
-      throw new Error(`the key ${name.slice(0, 60)} is given twice`);
+      throw new VoleryError(`the key ${name.slice(0, 60)} is given twice`);
     else if (colon) objects.at(-1)?.add(name);
   }
 }
 
 export function parseSceneBytes(bytes: Uint8Array): unknown {
   if (bytes.length > MAX_SCENE_BYTES)
-    throw new Error(`a scene may have at most ${MAX_SCENE_BYTES >> 20} MiB`);
+    throw new VoleryError(`a scene may have at most ${MAX_SCENE_BYTES >> 20} MiB`);
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
   let text: string, json: unknown;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new Error("a scene is JSON text in UTF-8, and this is not");
+    throw new VoleryError("a scene is JSON text in UTF-8, and this is not");
   }
   checkSize(text);
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw new Error(`a scene is JSON, and this is not (${(error as Error).message})`);
+    throw new VoleryError(`a scene is JSON, and this is not (${(error as Error).message})`);
   }
   checkRepeats(text);
   return json;

@@ -1,6 +1,6 @@
 // Wraps the core's worlds and scenes.
 
-import { type Core, type Pointer, Refusal, type Settings } from "./core";
+import { type Core, type Pointer, VoleryError, type Settings } from "./core";
 
 export type Arguments = Record<string, string | number>;
 
@@ -15,7 +15,7 @@ const MIN_BYTES_PER_BOID = 24;
 
 function withScene<Result>(core: Core, settings: Settings, use: (scene: Pointer) => Result): Result {
   const scene = core.call.volery_scene_create(0);
-  if (scene === 0) throw new Refusal("There is not enough memory.");
+  if (scene === 0) throw new VoleryError("There is not enough memory.");
   try {
     for (const setting of settings)
       core.withTexts(setting, (key, value) => core.attempt("volery_scene_set", scene, key, value));

@@ -84,7 +84,7 @@ export class Picker {
     const isAgent = kind === "boid" || kind === "predator";
     const found = isAgent
       ? this.viewport.collect("web_pick_agent", Number(kind === "predator"), ...where)
-      : this.viewport.collect(`web_pick_${kind}`, ...where);
+      : this.viewport.collect(kind === "obstacle" ? "web_pick_obstacle" : "web_pick_influence", ...where);
     if (found.length === 0) return null;
     const [distance, x, y, z, last] = found;
     const hit = { distance: distance / this.density, point: [x, y, z] as Point };

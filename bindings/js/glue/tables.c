@@ -1,5 +1,5 @@
 /* Accessors, so that the page does not depend on the layout of the library's structs. */
-#include "apps/web/core/glue.h"
+#include "bindings/js/glue/glue.h"
 
 #include <string.h>
 

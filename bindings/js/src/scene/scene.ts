@@ -1,7 +1,7 @@
 // A scene as single values and lists of records, which is easier to edit than flat keys. Edits return a copy.
 
-import type { Settings } from "../engine/core";
-import type { Tables } from "../engine/tables";
+import type { Settings } from "../core";
+import type { Tables } from "../tables";
 
 /** One record of a list, such as { x: "400", radius: "15" }. A null field is absent. */
 export type Fields = Readonly<Record<string, string>>;

@@ -1,8 +1,8 @@
 // A link's `strokes`: the commands of dragged tools in two or three bytes each, where JSON takes about seven.
 // docs/reference/explorer.md has the format, and lib/scene/link.c reads it too.
 
-import type { Settings } from "../engine/core";
-import type { Fields } from "../setup/scene";
+import type { Settings } from "../core";
+import type { Fields } from "./scene";
 
 /** A command's action is stored as its index here. */
 const ACTIONS = ["scare", "attract", "add_obstacle", "remove_obstacles", "erase_boids"];

@@ -1,5 +1,5 @@
 /* Saves and loads checkpoints, for undo and reload. */
-#include "apps/web/core/glue.h"
+#include "bindings/js/glue/glue.h"
 
 #include <string.h>
 

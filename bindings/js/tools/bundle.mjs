@@ -1,0 +1,51 @@
+// Bundles the package's sources, for the package itself and for the explorer.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+/** The built-in scenes by name. */
+export function readScenes() {
+  const folder = new URL("../../../scenes/", import.meta.url);
+  const files = readdirSync(folder).filter((file) => file.endsWith(".json"));
+  return Object.fromEntries(
+    files
+      .sort()
+      .map((file) => [basename(file, ".json"), JSON.parse(readFileSync(new URL(file, folder), "utf8"))]),
+  );
+}
+
+/** What src/module.ts unpacks. */
+export function packModule(path) {
+  return gzipSync(readFileSync(path), { level: 9 }).toString("base64");
+}
+
+/**
+ * `inlined` has the values of the modules that src/env.d.ts declares, and `options` are esbuild's.
+ * Returns a function that gives the text of the output file with some ending.
+ */
+export async function bundle(entry, inlined = {}, options = {}) {
+  const values = { "volery:scenes": readScenes(), ...inlined };
+  const inline = {
+    name: "inline",
+    setup(builder) {
+      builder.onResolve({ filter: /^volery:/ }, ({ path }) => ({ path, namespace: "inline" }));
+      builder.onLoad({ filter: /./, namespace: "inline" }, ({ path }) => ({
+        contents: `export default ${JSON.stringify(values[path])};`,
+      }));
+    },
+  };
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    outdir: "unused",
+    write: false,
+    plugins: [inline],
+    loader: { ".glsl": "text" },
+    ...options,
+  });
+  return (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
+}
