@@ -33,6 +33,15 @@
 #define LIKE_PRINTF(format_index, first_index)
 #endif
 
+/* The models and stages also compile as OpenCL C, for which opencl/device/prelude.cl replaces this header.
+ * GLOBAL marks what lies in a device's main memory, TABLE a constant array, and KNOWN a value that a device's
+ * program is built for. */
+#define ON_DEVICE 0
+#define UNROLL_ON_DEVICE
+#define GLOBAL
+#define TABLE static const
+#define KNOWN(name, value) (value)
+
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

@@ -19,7 +19,7 @@ INLINE vec in_own_frame(vec heading, wide ahead, wide leftward, wide upward) {
 }
 
 void KERNEL(vl_offset_sums)(const StepParameters *step, Tile *tile) {
-    const float *largest = step->traits.largest, *offset = largest + TRAIT_COHESION_OFFSET;
+    GLOBAL const float *largest = step->traits->largest, *offset = largest + TRAIT_COHESION_OFFSET;
     if (largest[TRAIT_ALIGNMENT_OFFSET] > 0)
         EACH_GROUP(i, tile)
             tile_store(
@@ -30,13 +30,13 @@ void KERNEL(vl_offset_sums)(const StepParameters *step, Tile *tile) {
         const vec shift = in_own_frame(heading_of(tile, i), trait(tile, i, TRAIT_COHESION_OFFSET),
                                        trait(tile, i, TRAIT_COHESION_OFFSET + 1),
                                        trait(tile, i, TRAIT_COHESION_OFFSET + 2));
-        const wide terms = load((step->plan.has_curves ? tile->strength : tile->seen)[COHESION] + i);
+        const wide terms = load((USES_CURVES(&step->plan) ? tile->strength : tile->seen)[COHESION] + i);
         tile_store(tile->sum[COHESION], i, plus(sum_of(tile, i, COHESION), times(terms, shift)));
     }
 }
 
 void KERNEL(vl_avoid_species)(const StepParameters *step, Tile *tile) {
-    if (step->plan.rules <= AVOIDANCE) return;
+    if (!USES_AVOIDANCE(&step->plan)) return;
     EACH_GROUP(i, tile)
         add_force(tile, i, times(trait(tile, i, TRAIT_WEIGHT + AVOIDANCE), sum_of(tile, i, AVOIDANCE)));
 }
@@ -56,7 +56,7 @@ void KERNEL(vl_add_host_force)(const StepParameters *step, Tile *tile) {
 }
 
 /* At a weight of 1. A tether and a goal read their curves backwards, as they grow with the distance. */
-static vec influence_on(const Influence *influence, const Box *box, const Tile *tile, int i) {
+static vec influence_on(GLOBAL const Influence *influence, const Box *box, const Tile *tile, int i) {
     const float radius = influence->shown.radius;
     const vec offset = offset_between(box, position_of(tile, i), vec_splat(influence->shown.position));
     const wide distance = length(offset),
@@ -76,12 +76,12 @@ static vec influence_on(const Influence *influence, const Box *box, const Tile *
     return times(influence->shown.kind == VOLERY_INFLUENCE_REPULSOR ? negate(strength) : strength, towards);
 }
 
-static bool reaches_tile(const Influence *influence, const Box *box, const Aabb *tile_bounds) {
+static bool reaches_tile(GLOBAL const Influence *influence, const Box *box, const Aabb *tile_bounds) {
     if (influence->shown.kind >= VOLERY_INFLUENCE_PATH) return false; /* these steer by cues */
     if (influence->shown.kind == VOLERY_INFLUENCE_TETHER || influence->shown.kind == VOLERY_INFLUENCE_GOAL)
         return true;
-    const Aabb reach =
-        vl_aabb_of(influence->shown.position, influence->shown.position, influence->shown.radius);
+    const volery_influence shown = influence->shown;
+    const Aabb reach = vl_aabb_of(shown.position, shown.position, shown.radius);
     return aabbs_overlap(box, &reach, tile_bounds);
 }
 
@@ -89,7 +89,7 @@ void KERNEL(vl_add_influence_forces)(const StepParameters *step, Tile *tile) {
     if (tile->buffers->influence_count == 0) return;
     const Box *box = &step->box;
     const Aabb bounds = KERNEL(vl_tile_aabb)(tile, 0, tile->count, 0);
-    for (const Influence *influence = tile->buffers->influences;
+    for (GLOBAL const Influence *influence = tile->buffers->influences;
          influence < tile->buffers->influences + tile->buffers->influence_count; influence++) {
         if (influence->species == 0 || !reaches_tile(influence, box, &bounds)) continue;
         EACH_GROUP(i, tile) {

@@ -98,7 +98,8 @@ static bool sum_group(void *context, const CandidateBatch *batch) {
 /* A group that flies straight up or down uses x as its left. */
 static void set_group_frame(FormationGroup *group, vec motion) {
     const vec forward = unit(motion), level = left_of(forward);
-    const vec left = vec_choose(is_zero(level), vec_splat((const float[3]){1, 0, 0}), unit(level));
+    const float along_x[3] = {1, 0, 0};
+    const vec left = vec_choose(is_zero(level), vec_splat(along_x), unit(level));
     group->frame[FORWARD] = forward;
     group->frame[LEFTWARD] = left;
 #if DIMENSIONS == 3
@@ -201,8 +202,7 @@ static void find_group(const StepParameters *step, const Tile *tile, const Clust
                        FormationGroup *group) {
     const NeighborPlan *plan = &step->plan;
     const Formation *formation = &step->formation;
-    const int i = (int)(cluster->first - tile->first);
-    const double farthest = smaller(formation->radius, 2.0 * plan->extent);
+    const int i = place_in_tile(tile, cluster);
     *group =
         (FormationGroup){.grid = tile->grid,
                          .formation = formation,
@@ -213,7 +213,7 @@ static void find_group(const StepParameters *step, const Tile *tile, const Clust
                                     .species_mask = to_int(trait(tile, i, TRAIT_SPECIES_MASK + COHESION)),
                                     .tie2 = splat(-1)},
                          .id = id_of(tile, i),
-                         .offset_scale = splat(term_scale(larger(farthest, 1e-9)))};
+                         .offset_scale = splat(formation->offset_scale)};
     EACH_AXIS(axis)
         fixed_sum_add(&group->motion[axis], int_load(tile->grid->fixed_velocity[axis] + cluster->first));
     NeighborSum sum = {plan, tile->grid, cluster, &group->filter, formation->radius, TERM_OFFSET, NULL};
@@ -244,7 +244,7 @@ void KERNEL(vl_keep_formation)(const StepParameters *step, Tile *tile) {
     Cluster cluster;
     for (ClusterCursor cursor = clusters_in(grid, tile->first, tile->first + (size_t)tile->count);
          next_cluster(grid, &cursor, &cluster);) {
-        const int i = (int)(cluster.first - tile->first);
+        const int i = place_in_tile(tile, &cluster);
         FormationGroup group;
         find_group(step, tile, &cluster, &group);
         const mask flies_in_it = but_not(both(cluster.live, positive(fixed_sum_value(group.count))),

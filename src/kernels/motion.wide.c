@@ -7,7 +7,7 @@
 
 /* Ids times the golden ratio fall evenly, so any run of ids has very nearly the informed share. */
 void KERNEL(vl_steer_informed)(const StepParameters *step, Tile *tile) {
-    if (step->traits.largest[TRAIT_INFORMED_SHARE] == 0) return;
+    if (step->traits->largest[TRAIT_INFORMED_SHARE] == 0) return;
     EACH_GROUP(i, tile) {
         const mask informed = less(uniform(int_mul(id_of(tile, i), int_splat(0x9e3779b9U))),
                                    trait(tile, i, TRAIT_INFORMED_SHARE));
@@ -34,7 +34,7 @@ static vec towards_aim(const StepParameters *step, const Tile *tile, int i, vec 
 
 void KERNEL(vl_follow_leader_path)(const StepParameters *step, Tile *tile) {
     for (size_t index = 0; index < tile->buffers->influence_count; index++) {
-        const Influence *influence = &tile->buffers->influences[index];
+        GLOBAL const Influence *influence = &tile->buffers->influences[index];
         const vec aim = unit(vec_splat(influence->aim));
         if (influence->carrier_id == NO_ID || any(is_zero(aim))) continue;
         EACH_GROUP(i, tile) {
@@ -51,7 +51,7 @@ void KERNEL(vl_follow_leader_path)(const StepParameters *step, Tile *tile) {
 void KERNEL(vl_apply_reaction_time)(const StepParameters *step, Tile *tile) {
     if (!tile->from->steering[0]) return;
     const bool one_speed = !(step->features & HAS_SPEED_RANGE);
-    const float steps = step->traits.values[0][TRAIT_STEP_RATIO];
+    const float steps = step->traits->values[0][TRAIT_STEP_RATIO];
     EACH_GROUP(i, tile) {
         const vec velocity = velocity_of(tile, i), desired = bounded_desired_velocity(tile, i);
         const vec at_top_speed = times(trait(tile, i, TRAIT_SPEED_MAX),
@@ -105,8 +105,8 @@ static void wander_by(const WanderDraw *draw, uint64_t key, Tile *tile) {
 
 void KERNEL(vl_wander)(const StepParameters *step, Tile *tile) {
     const WanderPlan *plan = &step->wander;
-    for (const WanderDraw *draw = plan->draws; draw < plan->draws + plan->count; draw++)
-        wander_by(draw, random_key(step->seed, draw->index, PURPOSE_WANDER), tile);
+    UNROLL_ON_DEVICE for (int draw = 0; draw < (int)LENGTH(plan->draws); draw++) if (draw < plan->count)
+        wander_by(&plan->draws[draw], random_key(step->seed, plan->draws[draw].index, PURPOSE_WANDER), tile);
 }
 
 void KERNEL(vl_limit_turn)(const StepParameters *step, Tile *tile) {

@@ -29,7 +29,7 @@ typedef struct StepBuffers {
     const Grid *grid; /* the boids' old state, sorted */
     Agents *boids;    /* their new state, in the grid's order */
     const Obstacles *obstacles;
-    const Influence *influences;
+    GLOBAL const Influence *influences;
     size_t influence_count;
     const Agents *predators;
     const AabbTree *predator_tree;
@@ -44,6 +44,9 @@ static inline uint64_t step_key(const StepParameters *step, Purpose purpose) {
 typedef void StepKernel(const StepParameters *step, const StepBuffers *buffers, size_t first, size_t end,
                         Tile *tile);
 StepKernel KERNEL(vl_step_boids);
+
+/* A device's program has only the parts that its scene needs, and never PART_CPU. */
+enum { PART_FLOCK = 1, PART_FORMATION = 2, PART_OBSTACLES = 4, PART_CPU = 8, ALL_PARTS = 15 };
 
 typedef void Stage(const StepParameters *step, Tile *tile);
 

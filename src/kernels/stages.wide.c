@@ -3,25 +3,21 @@
 
 #include "scene/variation.h"
 
-static Update *const updates[MODEL_COUNT] = {
-#define MODEL(name) KERNEL(vl_update_##name),
-#include "models/registry.def"
-#undef MODEL
-};
+INLINE bool differs(const StepParameters *step, int which) {
+    return KNOWN(DIFFERS, step->traits->differs)[which];
+}
 
 static void fill_shared_traits(const StepParameters *step, Tile *tile) {
-    for (int which = 0; which < TRAIT_COUNT; which++) {
-        tile->trait_mask[which] = step->traits.differs[which] ? -1 : 0;
-        store(tile->traits[which], splat(step->traits.values[0][which]));
+    UNROLL_ON_DEVICE for (int which = 0; which < TRAIT_COUNT; which++) {
+        tile->trait_mask[which] = differs(step, which) ? -1 : 0;
+        store(tile->traits[which], splat(step->traits->values[0][which]));
     }
 }
 
 static void fill_own_traits(const StepParameters *step, Tile *tile) {
-    for (int which = 0; which < TRAIT_COUNT; which++)
-        if (step->traits.differs[which])
-            EACH_GROUP(i, tile)
-                store(tile->traits[which] + i,
-                      own_trait(&step->traits, which, id_of(tile, i), species_of(tile, i)));
+    UNROLL_ON_DEVICE for (int which = 0; which < TRAIT_COUNT;
+                          which++) if (differs(step, which)) EACH_GROUP(i, tile)
+        store(tile->traits[which] + i, own_trait(step->traits, which, id_of(tile, i), species_of(tile, i)));
 }
 
 static void find_headings(const StepParameters *step, Tile *tile) {
@@ -38,56 +34,42 @@ static void find_headings(const StepParameters *step, Tile *tile) {
 static void sum_neighbors(const StepParameters *step, Tile *tile) {
     KERNEL(vl_sum_neighbors)(&step->plan, tile);
 }
-static void update(const StepParameters *step, Tile *tile) { updates[step->model](tile); }
+
+static void update(const StepParameters *step, Tile *tile) {
+#define MODEL(name)                                                                                          \
+    if (KNOWN(MODEL, step->model) == MODEL_INDEX_##name) KERNEL(vl_update_##name)(tile);
+#include "models/registry.def"
+#undef MODEL
+}
 
 /* Copies the columns that the move does not write to the new rows, and clears the host's forces. */
 static void carry_over(const Tile *tile) {
-    const size_t start = tile->first * CELL_SIZE, size = (size_t)tile->count * CELL_SIZE;
-    for (int c = COLUMN_ID; c < end_of_columns(tile->to); c++) {
+    const size_t size = (size_t)KNOWN(TILE_COUNT, tile->count) * CELL_SIZE;
+    UNROLL_ON_DEVICE for (int c = COLUMN_ID; c < KNOWN(END_OF_COLUMNS, end_of_columns(tile->to)); c++) {
         if (!tile->to->column[c]) continue;
+        GLOBAL uint32_t *to = (GLOBAL uint32_t *)tile->to->column[c] + tile->first;
+        GLOBAL const uint32_t *from = (GLOBAL const uint32_t *)tile->from->column[c] + tile->first;
         if (is_kept(tile->to, c))
-            memcpy(tile->to->column[c] + start, tile->from->column[c] + start, size);
+            memcpy(to, from, size);
         else
-            memset(tile->to->column[c] + start, 0, size);
+            memset(to, 0, size);
     }
 }
 
-/* A stage with a name shows in an explanation, by what it adds to the force or to the desired velocity. */
-static const struct {
-    Stage *run;
-    const char *name;
-    bool changes_velocity;
-} stages[] = {
-    {fill_own_traits, NULL, false},
-    {find_headings, NULL, false},
-    {sum_neighbors, NULL, false},
-    {KERNEL(vl_offset_sums), NULL, false},
-    {KERNEL(vl_keep_formation), "formation", false},
-    {KERNEL(vl_avoid_species), "avoid", false},
-    {KERNEL(vl_add_wall_force), "walls", false},
-    {KERNEL(vl_add_influence_forces), "influences", false},
-    {KERNEL(vl_flee_predators), "fear", false},
-    {KERNEL(vl_add_host_force), "host", false},
-    {KERNEL(vl_find_nearest_surface), NULL, false},
-    {update, NULL, true},
-    {KERNEL(vl_steer_informed), "informed", true},
-    {KERNEL(vl_follow_leader_path), "path", true},
-    {KERNEL(vl_apply_reaction_time), NULL, true},
-    {KERNEL(vl_wander), NULL, true},
-    {KERNEL(vl_avoid_obstacles), "obstacles", true},
-    {KERNEL(vl_limit_turn), NULL, true},
-    {KERNEL(vl_limit_speed), NULL, true},
-};
+INLINE vec logged_part(const Tile *tile, bool velocity) {
+    return velocity ? desired_velocity_of(tile, 0) : world_force(tile, 0);
+}
 
 static void steer(const StepParameters *step, Tile *tile) {
-    for (size_t stage = 0; stage < LENGTH(stages); stage++) {
-        const bool desired = stages[stage].changes_velocity;
-        const vec before = desired ? desired_velocity_of(tile, 0) : world_force(tile, 0);
-        stages[stage].run(step, tile);
-        if (tile->force_log && stages[stage].name)
-            log_force(tile, stages[stage].name,
-                      minus(desired ? desired_velocity_of(tile, 0) : world_force(tile, 0), before));
+#define STAGE(run, name, changes_velocity, part)                                                             \
+    if (KNOWN(PARTS, ALL_PARTS) & (part)) {                                                                  \
+        const vec before = tile->force_log ? logged_part(tile, changes_velocity) : vec_zero();               \
+        run(step, tile);                                                                                     \
+        if (tile->force_log && sizeof(name) > 1)                                                             \
+            log_force(tile, name, minus(logged_part(tile, changes_velocity), before));                       \
     }
+#include "kernels/stages.def"
+#undef STAGE
 }
 
 void KERNEL(vl_step_boids)(const StepParameters *step, const StepBuffers *buffers, size_t first, size_t end,
@@ -104,8 +86,9 @@ void KERNEL(vl_step_boids)(const StepParameters *step, const StepBuffers *buffer
     tile->headroom = step->headroom;
     tile->moves_first = false;
     fill_shared_traits(step, tile);
-    for (tile->first = first; tile->first < end; tile->first += TILE_SIZE) {
-        tile->count = end - tile->first < TILE_SIZE ? (int)(end - tile->first) : TILE_SIZE;
+    for (size_t row = first; row < end; row += TILE_SIZE) {
+        tile->first = row;
+        tile->count = end - row < TILE_SIZE ? (int)(end - row) : TILE_SIZE;
         if (!tile->force_log) carry_over(tile);
         steer(step, tile);
         if (tile->force_log) return;

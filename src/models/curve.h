@@ -23,7 +23,7 @@ typedef struct Curve {
 /* The exponential curve is e^(-4 share), here as a power of two. */
 #define CURVE_DECAY (-4 / LOG_TWO)
 
-static inline wide curve_at(const Curve *curve, wide share) {
+static inline wide curve_at(GLOBAL const Curve *curve, wide share) {
     share = clamp(share, zero(), splat(1));
     if (curve->kind == CURVE_CONSTANT) return splat(1);
     if (curve->kind == CURVE_LINEAR) return sub(splat(1), share);

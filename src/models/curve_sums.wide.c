@@ -14,7 +14,7 @@ INLINE vec plain_term(const ClusterSums *cluster_sums, Rule rule, uint32_t agent
 
 INLINE void curved_batch(ClusterSums *cluster_sums, Rule rule, const CandidateBatch *batch) {
     const NeighborFilter filter = cluster_sums->filter[rule];
-    const Curve *curve = &cluster_sums->plan->curves[rule];
+    GLOBAL const Curve *curve = &cluster_sums->plan->curves[rule];
     const wide inverse_radius = ratio(splat(1), filter.radius);
     const wide_int own = int_add(int_splat(cluster_sums->cluster->first), int_load(lane_numbers));
     const unsigned checks = extra_checks(&filter, batch);

@@ -132,12 +132,12 @@ static void receive_messages(Tile *tile) {
     KERNEL(vl_begin_sums)(&radio.cluster_sums, tile->plan, tile);
     for (ClusterCursor cursor = clusters_in(grid, tile->first, tile->first + (size_t)tile->count);
          next_cluster(grid, &cursor, &cluster);) {
-        const int i = radio.i = (int)(cluster.first - tile->first);
+        const int i = radio.i = place_in_tile(tile, &cluster);
         radio.largest[SEPARATION] = largest_repulsion(tile, i);
         radio.largest[ALIGNMENT] = mul(splat(2), speed_limit(tile, i));
         EACH_AXIS(axis) radio.sums[SEPARATION][axis] = radio.sums[ALIGNMENT][axis] = fixed_sum_zero();
         KERNEL(vl_init_filters)(&radio.cluster_sums, &cluster);
-        visit_candidates_of(&radio.cluster_sums, receive_batch, &radio);
+        VISIT_CANDIDATES(&radio.cluster_sums, receive_batch, &radio);
         for (int rule = SEPARATION; rule <= ALIGNMENT; rule++)
             EACH_AXIS(axis)
                 store(tile->sum[rule][axis] + i,

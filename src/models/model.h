@@ -19,16 +19,6 @@ typedef enum ModelFeature {
     BOIDS = HAS_WEIGHTS | HAS_ZONES | HAS_TURN_LIMIT | HAS_NEAREST
 } ModelFeature;
 
-/* Short names for the rows of the tables. */
-enum {
-    LIVE = VOLERY_FLAG_LIVE,
-    BASIC = VOLERY_FLAG_BASIC,
-    OWN = VOLERY_FLAG_PER_SPECIES,
-    RATIO = VOLERY_FLAG_LOGARITHMIC,
-    SPECIES_NAMES = VOLERY_FLAG_SPECIES_NAMES,
-    TYPED_BY_KEY = VOLERY_FLAG_COMMAND_VALUE
-};
-
 /* What a neighbour at offset d and distance r adds to the sum for separation. */
 typedef enum SeparationKernel {
     SEPARATION_NONE,
@@ -44,11 +34,29 @@ typedef enum SumForm {
     SUMS_OF_ITS_OWN /* the update runs its own neighbour query */
 } SumForm;
 
+enum { MAX_OWN_PARAMETERS = 20 };
+
+enum {
+#define MODEL(name) MODEL_INDEX_##name,
+#include "models/registry.def"
+#undef MODEL
+    MODEL_COUNT
+};
+
+#if !ON_DEVICE
+/* Short names for the rows of the tables. */
+enum {
+    LIVE = VOLERY_FLAG_LIVE,
+    BASIC = VOLERY_FLAG_BASIC,
+    OWN = VOLERY_FLAG_PER_SPECIES,
+    RATIO = VOLERY_FLAG_LOGARITHMIC,
+    SPECIES_NAMES = VOLERY_FLAG_SPECIES_NAMES,
+    TYPED_BY_KEY = VOLERY_FLAG_COMMAND_VALUE
+};
+
 typedef struct Default {
     const char *key, *value;
 } Default;
-
-enum { MAX_OWN_PARAMETERS = 20 };
 
 typedef struct Model {
     volery_model shown;
@@ -76,13 +84,6 @@ typedef struct Model {
     volery_status (*validate)(const float *traits, volery_error *error);
 } Model;
 
-enum {
-#define MODEL(name) MODEL_INDEX_##name,
-#include "models/registry.def"
-#undef MODEL
-    MODEL_COUNT
-};
-
 #define MODEL(name) extern const Model vl_model_##name;
 #include "models/registry.def"
 #undef MODEL
@@ -91,5 +92,6 @@ extern const Model *const vl_models[MODEL_COUNT];
 
 /* "proportional|reynolds|...", after a leading bar. */
 extern const char vl_model_choices[];
+#endif
 
 #endif

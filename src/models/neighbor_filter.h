@@ -5,6 +5,10 @@
 #include "models/neighbor_sums.h"
 #include "space/knn_query.h"
 
+INLINE int place_in_tile(const Tile *tile, const Cluster *cluster) {
+    return TILE_SIZE > 1 ? (int)(cluster->first - tile->first) : 0;
+}
+
 /* One rule's zone round each lane of a cluster. */
 typedef struct NeighborFilter {
     vec position, heading;
@@ -119,14 +123,15 @@ void KERNEL(vl_begin_sums)(ClusterSums *cluster_sums, const NeighborPlan *plan, 
 /* Sets each rule's filter for a cluster, and under the k-nearest rule finds those. */
 void KERNEL(vl_init_filters)(ClusterSums *cluster_sums, const Cluster *cluster);
 
-/* Hands over the candidates of the cluster whose filters were set last. */
-INLINE void visit_candidates_of(const ClusterSums *cluster_sums, BatchVisitor *visitor, void *context) {
-    const NeighborPlan *plan = cluster_sums->plan;
-    if (plan->nearest > 0)
-        visit_nearest(cluster_sums->grid, cluster_sums->cluster, &cluster_sums->knn, visitor, context);
-    else
-        radius_query(cluster_sums->grid, cluster_sums->cluster, outer_reach(plan), visitor, context);
-}
+/* Hands over the candidates of the cluster whose filters were set last. It is a macro because a device has no
+ * pointers to functions. */
+#define VISIT_CANDIDATES(sums, visitor, context)                                                             \
+    do {                                                                                                     \
+        if (USES_NEAREST((sums)->plan))                                                                      \
+            visit_nearest((sums)->grid, (sums)->cluster, &(sums)->knn, visitor, context);                    \
+        else                                                                                                 \
+            radius_query((sums)->grid, (sums)->cluster, outer_reach((sums)->plan), visitor, context);        \
+    } while (0)
 
 /* Pair bodies, which set a rule's sums for one batch. */
 void KERNEL(vl_sum_separation)(ClusterSums *cluster_sums, Rule rule, SeparationKernel kernel,

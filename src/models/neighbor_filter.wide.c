@@ -21,7 +21,7 @@ static void find_nearest(ClusterSums *cluster_sums, Tile *tile, int i) {
                                 true};
     KERNEL(vl_find_knn_bound)(cluster_sums->grid, cluster, &request, knn);
     store(tile->knn_distance2 + i, knn->distance2);
-    for (int rule = 0; rule < plan->rules; rule++) {
+    EACH_RULE(rule, plan) {
         if (plan->reach[rule] >= 0) restrict_to_nearest(&cluster_sums->filter[rule], (Rule)rule, knn, cone);
         cluster_sums->filter[rule].filtered = plan->filtered[rule] || knn->tied;
     }
@@ -32,7 +32,7 @@ static void set_species_masks(ClusterSums *cluster_sums, const Tile *tile, int i
     const Agents *agents = &cluster_sums->grid->agents;
     const uint32_t first = cluster_sums->cluster->first;
     const wide_int own_bit = species_bit(agents->species ? int_load(agents->species + first) : int_splat(0));
-    for (int rule = 0; rule < cluster_sums->plan->rules; rule++) {
+    EACH_RULE(rule, cluster_sums->plan) {
         NeighborFilter *filter = &cluster_sums->filter[rule];
         filter->species_mask = to_int(trait(tile, i, TRAIT_SPECIES_MASK + rule));
         filter->itself = but_not(positive(filter->radius2),
@@ -54,48 +54,12 @@ void KERNEL(vl_begin_sums)(ClusterSums *cluster_sums, const NeighborPlan *plan, 
 void KERNEL(vl_init_filters)(ClusterSums *cluster_sums, const Cluster *cluster) {
     const NeighborPlan *plan = cluster_sums->plan;
     Tile *tile = cluster_sums->tile;
-    const int i = (int)(cluster->first - tile->first);
+    const int i = place_in_tile(tile, cluster);
     cluster_sums->cluster = cluster;
     UNROLL for (int rule = 0; rule < RULE_COUNT; rule++) if (plan->reach[rule] >= 0)
         set_zone(&cluster_sums->filter[rule], tile, i, cluster->position, (Rule)rule);
-    if (plan->sums == SUMS_OF_SHELLS)
+    if (SUM_FORM(plan) == SUMS_OF_SHELLS)
         cluster_sums->filter[COHESION].inner_radius2 = cluster_sums->filter[ALIGNMENT].radius2;
-    if (plan->nearest > 0) find_nearest(cluster_sums, tile, i);
-    if (plan->nearest > 0 || plan->any_filtered) set_species_masks(cluster_sums, tile, i);
-}
-
-typedef struct NeighborListing {
-    ClusterSums cluster_sums;
-    NeighborVisitor *visitor;
-    void *context;
-} NeighborListing;
-
-static bool list_batch(void *context, const CandidateBatch *batch) {
-    const NeighborListing *listing = context;
-    const ClusterSums *cluster_sums = &listing->cluster_sums;
-    for (int i = 0; i < batch->count; i++) {
-        Neighbor neighbor = {.agent = batch->agents[i]};
-        for (int rule = 0; rule < cluster_sums->plan->rules; rule++) {
-            const NeighborFilter *filter = &cluster_sums->filter[rule];
-            const Pair pair =
-                make_pair(cluster_sums->grid, filter, neighbor.agent, extra_checks(filter, batch));
-            neighbor.rules |= (lane_bits(pair.seen) & 1) << rule;
-            EACH_AXIS(axis) neighbor.offset[axis] = lane_of(pair.offset.at[axis], 0);
-            neighbor.distance2 = lane_of(pair.distance2, 0);
-        }
-        if (neighbor.rules && neighbor.agent != cluster_sums->cluster->first)
-            listing->visitor(listing->context, &neighbor);
-    }
-    return true;
-}
-
-void KERNEL(vl_list_neighbors)(const NeighborPlan *plan, Tile *tile, NeighborVisitor *visitor,
-                               void *context) {
-    NeighborListing listing = {.visitor = visitor, .context = context};
-    Cluster cluster;
-    ClusterCursor cursor = clusters_in(tile->grid, tile->first, tile->first + 1);
-    if (!next_cluster(tile->grid, &cursor, &cluster)) return;
-    KERNEL(vl_begin_sums)(&listing.cluster_sums, plan, tile);
-    KERNEL(vl_init_filters)(&listing.cluster_sums, &cluster);
-    visit_candidates_of(&listing.cluster_sums, list_batch, &listing);
+    if (USES_NEAREST(plan)) find_nearest(cluster_sums, tile, i);
+    if (USES_NEAREST(plan) || plan->any_filtered) set_species_masks(cluster_sums, tile, i);
 }

@@ -19,8 +19,10 @@ RoundKernel KERNEL(vl_round_columns);
 /* Fills a tile's `sum`, `seen` and, with curves, `strength`. */
 void KERNEL(vl_sum_neighbors)(const NeighborPlan *plan, Tile *tile);
 
+#if !ON_DEVICE
 /* Lists the neighbours of a tile's first boid, each with the rules that count it. */
 typedef void ListKernel(const NeighborPlan *plan, Tile *tile, NeighborVisitor *visitor, void *context);
 ListKernel KERNEL(vl_list_neighbors);
+#endif
 
 #endif

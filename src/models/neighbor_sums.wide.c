@@ -58,16 +58,16 @@ INLINE int flock_batch_of(ClusterSums *cluster_sums, const CandidateBatch *batch
 static void add_flocking(ClusterSums *cluster_sums, const CandidateBatch *batch, uint32_t *unused) {
     const NeighborPlan *plan = cluster_sums->plan;
     const bool aligns = plan->reach[ALIGNMENT] >= 0, joins = plan->reach[COHESION] >= 0;
-    if (plan->has_curves) {
+    if (USES_CURVES(plan)) {
         if (aligns) KERNEL(vl_sum_by_curve)(cluster_sums, ALIGNMENT, batch);
         if (joins) KERNEL(vl_sum_by_curve)(cluster_sums, COHESION, batch);
-    } else if (plan->one_zone) {
+    } else if (HAS_ONE_ZONE(plan)) {
         flock_batch_of(cluster_sums, batch, unused, VELOCITIES | OFFSETS);
     } else {
         if (aligns) flock_batch_of(cluster_sums, batch, unused, VELOCITIES);
-        if (joins && plan->sums == SUMS_OF_SHELLS)
+        if (joins && SUM_FORM(plan) == SUMS_OF_SHELLS)
             KERNEL(vl_sum_separation)(cluster_sums, COHESION, SEPARATION_UNIT, batch);
-        else if (joins && plan->nearest > 0)
+        else if (joins && USES_NEAREST(plan))
             flock_batch_of(cluster_sums, batch, unused, OFFSETS);
         else if (joins)
             flock_batch_of(cluster_sums, batch, unused, POSITIONS);
@@ -78,27 +78,27 @@ INLINE void add_batch(ClusterSums *cluster_sums, const CandidateBatch *batch) {
     const NeighborPlan *plan = cluster_sums->plan;
     uint32_t agents[MAX_BATCH + 1];
     CandidateBatch close = {.agents = agents, .wraps = batch->wraps};
-    if (plan->one_zone && plan->nearest == 0) {
+    if (HAS_ONE_ZONE(plan) && !USES_NEAREST(plan)) {
         close.count = flock_batch_of(cluster_sums, batch, agents, VELOCITIES | POSITIONS | CLOSE);
     } else {
         add_flocking(cluster_sums, batch, agents);
-        if (plan->nearest > 0)
+        if (USES_NEAREST(plan))
             close = *batch;
         else if (plan->reach[SEPARATION] >= 0)
             close.count = KERNEL(vl_keep_within)(cluster_sums->grid, cluster_sums->cluster,
                                                  cluster_sums->filter[SEPARATION].radius2, batch, agents);
     }
-    if (plan->reach[SEPARATION] >= 0 && plan->has_curves)
+    if (plan->reach[SEPARATION] >= 0 && USES_CURVES(plan))
         KERNEL(vl_sum_by_curve)(cluster_sums, SEPARATION, &close);
     else if (plan->reach[SEPARATION] >= 0)
-        KERNEL(vl_sum_separation)(cluster_sums, SEPARATION, plan->separation, &close);
-    if (plan->rules > AVOIDANCE) KERNEL(vl_sum_separation)(cluster_sums, AVOIDANCE, SEPARATION_LINEAR, batch);
+        KERNEL(vl_sum_separation)(cluster_sums, SEPARATION, SEPARATION_KERNEL(plan), &close);
+    if (USES_AVOIDANCE(plan)) KERNEL(vl_sum_separation)(cluster_sums, AVOIDANCE, SEPARATION_LINEAR, batch);
 }
 
 static void add_to_totals(ClusterSums *cluster_sums) {
     if (!cluster_sums->uses_totals) memset(cluster_sums->totals, 0, sizeof cluster_sums->totals);
     cluster_sums->uses_totals = true;
-    for (int rule = 0; rule < cluster_sums->plan->rules; rule++)
+    EACH_RULE(rule, cluster_sums->plan)
         for (int kind = 0; kind < SUM_KINDS; kind++)
             fixed_sum_add(&cluster_sums->totals[rule][kind], cluster_sums->batch[rule][kind]);
 }
@@ -118,8 +118,8 @@ INLINE vec vector_total(const ClusterSums *cluster_sums, Rule rule, int kind, wi
 /* Less the boid itself, which only the pair body for curves leaves out. */
 INLINE wide neighbor_count(const ClusterSums *cluster_sums, Rule rule) {
     const wide count = total_of(cluster_sums, rule, SUM_COUNT);
-    return cluster_sums->plan->has_curves ? count
-                                          : sub(count, only(cluster_sums->filter[rule].itself, splat(1)));
+    return USES_CURVES(cluster_sums->plan) ? count
+                                           : sub(count, only(cluster_sums->filter[rule].itself, splat(1)));
 }
 
 INLINE vec finish_separation(ClusterSums *cluster_sums, Rule rule, SeparationKernel kernel) {
@@ -148,9 +148,9 @@ static vec refined(const ClusterSums *cluster_sums, Rule rule, Term term, wide s
                                  cluster_sums->grid,
                                  cluster_sums->cluster,
                                  &cluster_sums->filter[rule],
-                                 plan->nearest > 0 ? cluster_sums->knn.reach : outer_reach(plan),
+                                 USES_NEAREST(plan) ? cluster_sums->knn.reach : outer_reach(plan),
                                  term,
-                                 plan->has_curves ? &plan->curves[rule] : NULL};
+                                 USES_CURVES(plan) ? &plan->curves[rule] : NULL};
     if (plan->reach[rule] >= 0) (void)KERNEL(vl_refine_sum)(&precise, scale, &sum);
     return sum;
 }
@@ -166,17 +166,17 @@ INLINE void store_mean_terms(const ClusterSums *cluster_sums, int i, Rule rule, 
 INLINE void store_sums(ClusterSums *cluster_sums) {
     const NeighborPlan *plan = cluster_sums->plan;
     Tile *tile = cluster_sums->tile;
-    const int i = (int)(cluster_sums->cluster->first - tile->first);
-    store_separation(cluster_sums, i, plan->separation);
+    const int i = place_in_tile(tile, cluster_sums->cluster);
+    store_separation(cluster_sums, i, SEPARATION_KERNEL(plan));
     store_mean_terms(cluster_sums, i, ALIGNMENT, TERM_VELOCITY, splat(plan->velocity_scale));
-    if (plan->sums == SUMS_OF_SHELLS)
+    if (SUM_FORM(plan) == SUMS_OF_SHELLS)
         tile_store(tile->sum[COHESION], i,
                    minus(vec_zero(), finish_separation(cluster_sums, COHESION, SEPARATION_UNIT)));
     else
         store_mean_terms(cluster_sums, i, COHESION, TERM_OFFSET, cluster_sums->offset_scale);
-    if (plan->rules > AVOIDANCE)
+    if (USES_AVOIDANCE(plan))
         tile_store(tile->sum[AVOIDANCE], i, finish_separation(cluster_sums, AVOIDANCE, SEPARATION_LINEAR));
-    for (int rule = SEPARATION; plan->has_curves && rule <= COHESION; rule++)
+    for (int rule = SEPARATION; USES_CURVES(plan) && rule <= COHESION; rule++)
         store(tile->strength[rule] + i,
               mul(total_of(cluster_sums, (Rule)rule, SUM_STRENGTH), splat(1 / FULL_TERM)));
 }
@@ -185,7 +185,7 @@ static bool sum_batch(void *context, const CandidateBatch *batch) {
     ClusterSums *cluster_sums = context;
     if (batch->is_first) {
         cluster_sums->uses_totals = false;
-        if (cluster_sums->plan->nearest == 0) KERNEL(vl_init_filters)(cluster_sums, batch->cluster);
+        if (!USES_NEAREST(cluster_sums->plan)) KERNEL(vl_init_filters)(cluster_sums, batch->cluster);
     }
     add_batch(cluster_sums, batch);
     if (!batch->is_first || !batch->is_last) add_to_totals(cluster_sums);
@@ -193,13 +193,16 @@ static bool sum_batch(void *context, const CandidateBatch *batch) {
     return true;
 }
 
+#if ON_DEVICE
+#define visitor_for(plan) sum_batch
+#else
 /* What sum_batch does for a plain plan and a cluster's only batch, with the sums in registers throughout. */
 INLINE void sum_plain_cluster(ClusterSums *cluster_sums, const CandidateBatch *batch, unsigned sums,
                               unsigned checks) {
     const NeighborPlan *plan = cluster_sums->plan;
     const Cluster *cluster = cluster_sums->cluster = batch->cluster;
     Tile *tile = cluster_sums->tile;
-    const int i = (int)(cluster->first - tile->first);
+    const int i = place_in_tile(tile, cluster);
     NeighborFilter *close_filter = &cluster_sums->filter[SEPARATION];
     if (sums & CLOSE) set_zone(close_filter, tile, i, cluster->position, SEPARATION);
     uint32_t agents[MAX_BATCH + 1];
@@ -223,13 +226,13 @@ INLINE void sum_plain_cluster(ClusterSums *cluster_sums, const CandidateBatch *b
     cluster_sums->uses_totals = false;
     if (!(sums & CLOSE)) {
         tile_store(tile->sum[SEPARATION], i, vec_zero());
-    } else if (checks == 0 && plan->separation == SEPARATION_LINEAR) {
+    } else if (checks == 0 && SEPARATION_KERNEL(plan) == SEPARATION_LINEAR) {
         separation_batch(cluster_sums->grid, close_filter, &close, cluster_sums->batch[SEPARATION],
                          SEPARATION_LINEAR, 0);
         store_separation(cluster_sums, i, SEPARATION_LINEAR);
     } else {
-        KERNEL(vl_sum_separation)(cluster_sums, SEPARATION, plan->separation, &close);
-        store_separation(cluster_sums, i, plan->separation);
+        KERNEL(vl_sum_separation)(cluster_sums, SEPARATION, SEPARATION_KERNEL(plan), &close);
+        store_separation(cluster_sums, i, SEPARATION_KERNEL(plan));
     }
 }
 
@@ -254,27 +257,29 @@ static bool sum_alignment(void *context, const CandidateBatch *batch) {
 static BatchVisitor *visitor_for(const NeighborPlan *plan) {
     const bool coarse = any(either(may_be_coarse(plan, TERM_OFFSET, splat(plan->position_scale)),
                                    may_be_coarse(plan, TERM_VELOCITY, splat(plan->velocity_scale))));
-    if (coarse || plan->any_filtered || plan->has_curves || plan->rules > AVOIDANCE) return sum_batch;
-    if (plan->reach[SEPARATION] >= 0) return plan->one_zone ? sum_three_rules : sum_batch;
+    if (coarse || plan->any_filtered || USES_CURVES(plan) || USES_AVOIDANCE(plan)) return sum_batch;
+    if (plan->reach[SEPARATION] >= 0) return HAS_ONE_ZONE(plan) ? sum_three_rules : sum_batch;
     const bool only_aligns = plan->reach[ALIGNMENT] >= 0 && plan->reach[COHESION] < 0;
-    return only_aligns && plan->all_round && plan->separation == SEPARATION_NONE ? sum_alignment : sum_batch;
+    return only_aligns && plan->all_round && SEPARATION_KERNEL(plan) == SEPARATION_NONE ? sum_alignment
+                                                                                        : sum_batch;
 }
+#endif
 
 void KERNEL(vl_sum_neighbors)(const NeighborPlan *plan, Tile *tile) {
-    if (plan->sums == SUMS_OF_ITS_OWN) return;
+    if (SUM_FORM(plan) == SUMS_OF_ITS_OWN) return;
     const Grid *grid = tile->grid;
     const size_t end = tile->first + (size_t)tile->count;
     ClusterSums cluster_sums;
     KERNEL(vl_begin_sums)(&cluster_sums, plan, tile);
-    if (plan->nearest == 0) {
+    if (!USES_NEAREST(plan)) {
         radius_query_range(grid, tile->first, end, outer_reach(plan), visitor_for(plan), &cluster_sums);
         return;
     }
     Cluster cluster;
     for (ClusterCursor cursor = clusters_in(grid, tile->first, end); next_cluster(grid, &cursor, &cluster);) {
         KERNEL(vl_init_filters)(&cluster_sums, &cluster);
-        visit_candidates_of(&cluster_sums, sum_batch, &cluster_sums);
+        VISIT_CANDIDATES(&cluster_sums, sum_batch, &cluster_sums);
     }
     if (!tile->force_log)
-        memcpy(tile->to->knn_hint + tile->first, tile->knn_distance2, (size_t)tile->count * sizeof(float));
+        EACH_GROUP(i, tile) store(tile->to->knn_hint + tile->first + i, load(tile->knn_distance2 + i));
 }

@@ -20,7 +20,7 @@ typedef struct NeighborSum {
     const NeighborFilter *filter;
     float reach;
     Term term;
-    const Curve *curve; /* weights each term by its distance; may be NULL */
+    GLOBAL const Curve *curve; /* weights each term by its distance; may be NULL */
 } NeighborSum;
 
 /* The lanes in which a scale is too coarse for the scene's usual terms. It spares the others any search. */

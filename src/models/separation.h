@@ -21,7 +21,7 @@ typedef struct ClosePair {
     wide distance;
 } ClosePair;
 
-enum { PAIRS_AT_ONCE = 64 };
+enum { PAIRS_AT_ONCE = ON_DEVICE ? 1 : 64 };
 
 /* In two loops: one long chain of operations would fill the processor's scheduler, and stall it. */
 INLINE void separation_batch(const Grid *grid, const NeighborFilter *zone, const CandidateBatch *batch,

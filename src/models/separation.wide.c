@@ -57,7 +57,7 @@ void KERNEL(vl_separate_coincident)(ClusterSums *cluster_sums, Rule rule, Separa
     const NeighborPlan *plan = cluster_sums->plan;
     const wide_int id = int_load(cluster_sums->grid->agents.id + cluster_sums->cluster->first);
     const wide strength =
-        plan->has_curves && rule == SEPARATION ? curve_at(&plan->curves[rule], zero()) : splat(1);
+        USES_CURVES(plan) && rule == SEPARATION ? curve_at(&plan->curves[rule], zero()) : splat(1);
     CoincidentSum coincident = {
         plan,
         cluster_sums->grid,

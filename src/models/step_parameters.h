@@ -1,5 +1,5 @@
-/* All the numbers that the kernels read in one step. There is no pointer among them, so a back end can copy
- * them to its device as they are. */
+/* All the numbers that the kernels read in one step. A back end can copy them to its device as they are,
+ * with the two tables that they point to. */
 #ifndef VOLERY_MODELS_STEP_PARAMETERS_H
 #define VOLERY_MODELS_STEP_PARAMETERS_H
 
@@ -20,8 +20,8 @@ typedef struct NeighborPlan {
     bool all_round;          /* alignment and cohesion have no blind spot */
     bool filtered[RULE_COUNT], any_filtered; /* not every species counts */
     bool has_curves;
-    Curve curves[AVOIDANCE];
-    float extent; /* no offset is longer than this along any axis */
+    GLOBAL const Curve *curves; /* one for each rule before AVOIDANCE */
+    float extent;               /* no offset is longer than this along any axis */
     uint64_t coincident_key;
 
     float position_scale, velocity_scale; /* from floats to fixed point */
@@ -29,10 +29,20 @@ typedef struct NeighborPlan {
     uint32_t lap[3];                      /* the box's sides, rounded as positions are */
 } NeighborPlan;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here */
+#define EACH_RULE(rule, plan) for (int rule = 0; (rule) < KNOWN(RULES, (plan)->rules); (rule)++)
+
+/* What a plan is like. A device's program is built for one answer to each. */
+#define USES_NEAREST(plan) (KNOWN(NEAREST, (plan)->nearest) > 0)
+#define USES_CURVES(plan) KNOWN(CURVES, (plan)->has_curves)
+#define USES_AVOIDANCE(plan) (KNOWN(RULES, (plan)->rules) > AVOIDANCE)
+#define HAS_ONE_ZONE(plan) KNOWN(ONE_ZONE, (plan)->one_zone)
+#define SUM_FORM(plan) KNOWN(SUMS, (plan)->sums)
+#define SEPARATION_KERNEL(plan) KNOWN(SEPARATION, (plan)->separation)
+
 static inline float outer_reach(const NeighborPlan *plan) {
     float reach = 0;
-    for (int rule = 0; rule < plan->rules; rule++)
-        reach = plan->reach[rule] > reach ? plan->reach[rule] : reach;
+    EACH_RULE(rule, plan) reach = plan->reach[rule] > reach ? plan->reach[rule] : reach;
     return reach;
 }
 
@@ -41,7 +51,8 @@ typedef enum FormationShape { FORMATION_NONE, FORMATION_V, FORMATION_LINE, FORMA
 typedef struct Formation {
     FormationShape shape;
     float weight, radius, spacing;
-    float sweep; /* from straight behind to an arm of the V, in turns */
+    float sweep;        /* from straight behind to an arm of the V, in turns */
+    float offset_scale; /* to fixed point, in this step */
 } Formation;
 
 typedef struct StepParameters {
@@ -59,7 +70,7 @@ typedef struct StepParameters {
     NeighborPlan plan;
     Formation formation;
     WanderPlan wander;
-    TraitTable traits;
+    GLOBAL const TraitTable *traits;
 } StepParameters;
 
 #endif

@@ -8,10 +8,11 @@
 #include "space/agents.h"
 #include "volery/host.h"
 
-enum { TILE_SIZE = 256 };
+/* On a device, each work-item has a tile of one boid. */
+enum { TILE_SIZE = ON_DEVICE ? 1 : 256 };
 
 /* A cluster may begin anywhere, and write all its lanes. */
-typedef float TileColumn[TILE_SIZE + MAX_LANES];
+typedef float TileColumn[ON_DEVICE ? 1 : TILE_SIZE + MAX_LANES];
 
 enum { MAX_LOGGED_FORCES = 16 };
 
@@ -52,7 +53,7 @@ typedef struct Tile {
 } Tile;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here */
-#define EACH_GROUP(i, tile) for (int i = 0; (i) < (tile)->count; (i) += LANES)
+#define EACH_GROUP(i, tile) for (int i = 0; (i) < KNOWN(TILE_COUNT, (tile)->count); (i) += LANES)
 
 INLINE vec tile_load(const TileColumn *columns, int i) {
     vec a;
@@ -102,12 +103,16 @@ INLINE vec mean_of(const Tile *tile, int i, Rule rule) {
     return over(sum_of(tile, i, rule), load(tile->seen[rule] + i));
 }
 
+#if ON_DEVICE
+#define log_force(tile, name, force) ((void)0)
+#else
 static inline void log_force(const Tile *tile, const char *name, vec force) {
     if (!tile->force_log) return;
     volery_force *entry = &tile->force_log->forces[tile->force_log->count++];
     *entry = (volery_force){.name = name};
     EACH_AXIS(axis) entry->vector[axis] = lane_of(force.at[axis], 0);
 }
+#endif
 
 INLINE void add_force(Tile *tile, int i, vec force) {
     tile_store(tile->force, i, plus(world_force(tile, i), force));

@@ -43,13 +43,18 @@ static unsigned uses_of_command(const Cell *command) {
     return uses_of_setting(address.key, text_argument(command, KEY_COMMAND_VALUE), NULL);
 }
 
-/* All features except the initial boids, which the caller adds. */
-static unsigned uses_of_scene(const volery_scene *scene) {
+static unsigned uses_of_timeline(const volery_scene *scene) {
     unsigned uses = 0;
-    for (ParameterKey key = 0; key < KEY_END; key++)
-        if (use_of_key(key) > USES_BOIDS && scene_value(scene, key) != 0) uses |= use_of_key(key);
     for (size_t index = 0; index < list_length(scene, KEY_TIMELINE); index++)
         uses |= uses_of_command(timeline_command(scene, index));
+    return uses;
+}
+
+/* All features except the initial boids, which the caller adds. */
+static unsigned uses_of_scene(const volery_scene *scene) {
+    unsigned uses = uses_of_timeline(scene);
+    for (ParameterKey key = 0; key < KEY_END; key++)
+        if (use_of_key(key) > USES_BOIDS && scene_value(scene, key) != 0) uses |= use_of_key(key);
     return uses;
 }
 
@@ -243,13 +248,14 @@ static volery_status check_units(const volery_scene *scene, unsigned uses, voler
                   check.count == 1 ? "key is" : "keys are", check.count == 1 ? "it" : "them", check.advice);
 }
 
-volery_status vl_check_units(const volery_scene *scene, bool boids, volery_error *error) {
-    return check_units(scene, boids ? USES_BOIDS : 0, error);
+volery_status vl_check_units(const volery_scene *scene, const volery_scene *script, bool boids,
+                             volery_error *error) {
+    return check_units(scene, uses_of_timeline(script) | (boids ? USES_BOIDS : 0), error);
 }
 
 volery_status vl_check_start_units(const volery_scene *scene, volery_error *error) {
     const bool placed_later = scene_value(scene, KEY_START_LAYOUT) == LAYOUT_NONE;
-    return vl_check_units(scene, scene_value(scene, KEY_COUNT) > 0 && !placed_later, error);
+    return vl_check_units(scene, scene, scene_value(scene, KEY_COUNT) > 0 && !placed_later, error);
 }
 
 static volery_status check_new_uses(const volery_scene *scene, unsigned uses, volery_error *error) {

@@ -6,8 +6,9 @@
 #include "scene/scene.h"
 
 /* Rejects defaults that are out of scale with the scene's own values, where they take effect now or through
- * the timeline. `boids` says whether the scene has any. */
-volery_status vl_check_units(const volery_scene *scene, bool boids, volery_error *error);
+ * the timeline of `script`. `boids` says whether the scene has any. */
+volery_status vl_check_units(const volery_scene *scene, const volery_scene *script, bool boids,
+                             volery_error *error);
 
 /* The same for a scene that is about to start. */
 volery_status vl_check_start_units(const volery_scene *scene, volery_error *error);

@@ -5,9 +5,10 @@
 #include "base/exact.h"
 #include "simd/wide.h"
 
-/* A term is scaled to at most about FULL_TERM, so that a 32-bit lane can add MAX_BATCH of them. */
+/* A term is scaled to at most about FULL_TERM, so that a 32-bit lane can add MAX_BATCH of them. A
+ * device lists fewer at a time, as each of its work-items has a list of its own. */
 #define FULL_TERM 0x1p20F
-enum { MAX_BATCH = 1024 };
+enum { MAX_BATCH = ON_DEVICE ? 32 : 1024 };
 
 /* The power of two that scales terms up to `largest`. */
 static inline float term_scale(double largest) { return (float)(FULL_TERM / power_of_two_above(largest)); }

@@ -9,15 +9,16 @@ typedef struct RandomBits {
     wide_int first, second;
 } RandomBits;
 
+TABLE int threefry_rotations[8] = {13, 15, 26, 6, 17, 29, 16, 24};
+
 /* Threefry-2x32 with 20 rounds (Salmon et al. 2011), which needs no multiplication. `draw` tells apart the
  * draws of one agent under one key. */
 static inline RandomBits random_bits(uint64_t key, wide_int id, uint32_t draw) {
-    static const int rotations[8] = {13, 15, 26, 6, 17, 29, 16, 24};
     const uint32_t low = (uint32_t)key, high = (uint32_t)(key >> 32);
     const uint32_t schedule[3] = {low, high, low ^ high ^ 0x1bd11bdaU};
     wide_int a = int_add(id, int_splat(low)), b = int_splat(draw + high);
     UNROLL for (uint32_t round = 0; round < 20; round++) {
-        const int rotation = rotations[round % 8];
+        const int rotation = threefry_rotations[round % 8];
         a = int_add(a, b);
         b = int_xor(int_xor(shift_left(b, rotation), shift_right(b, 32 - rotation)), a);
         if (round % 4 == 3) {

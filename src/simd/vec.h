@@ -24,13 +24,13 @@ INLINE vec vec_splat(const float point[3]) {
 }
 
 /* The rows from `row` on of a column for each axis. */
-INLINE vec vec_load(float *const columns[3], size_t row) {
+INLINE vec vec_load(GLOBAL float *const columns[3], size_t row) {
     vec a;
     EACH_AXIS(axis) a.at[axis] = load(columns[axis] + row);
     return a;
 }
 
-INLINE void vec_store(float *const columns[3], size_t row, vec a) {
+INLINE void vec_store(GLOBAL float *const columns[3], size_t row, vec a) {
     EACH_AXIS(axis) store(columns[axis] + row, a.at[axis]);
 }
 

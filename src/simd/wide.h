@@ -14,7 +14,7 @@
 /* Columns are padded by this, so that a load at the last boid stays inside. */
 enum { MAX_LANES = 16 };
 
-static const uint32_t lane_numbers[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+TABLE uint32_t lane_numbers[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 #if defined(SIMD_AVX512)
 #include "simd/avx512.h"

@@ -77,18 +77,3 @@ void vl_tree_build(AabbTree *tree, const Box *box, size_t count) {
     tree->count = count;
     if (count > 0) build_from(tree, 0, 0, count);
 }
-
-bool vl_tree_next(const AabbTree *tree, const Aabb *query, uint32_t *cursor, uint32_t *item) {
-    const uint32_t end = tree->count > 0 ? tree->nodes[0].past : 0;
-    for (uint32_t at = *cursor; at < end;) {
-        const AabbNode *node = &tree->nodes[at];
-        const bool overlaps = aabbs_overlap(&tree->box, &node->bounds, query);
-        if (overlaps && node->past == at + 1) {
-            *cursor = at + 1;
-            *item = node->item;
-            return true;
-        }
-        at = overlaps ? at + 1 : node->past;
-    }
-    return false;
-}

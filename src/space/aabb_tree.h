@@ -32,10 +32,11 @@ typedef struct AabbNode {
 
 typedef struct AabbTree {
     Box box;
-    size_t count;     /* of items */
-    AabbNode *leaves; /* for the owner to fill with `bounds` and `item`, before vl_tree_build reorders them */
-    AabbNode *nodes;
-    float *middle[3], *half[3]; /* the leaves' bounds again, in order, to test several at once */
+    size_t count; /* of items */
+    GLOBAL AabbNode
+        *leaves; /* for the owner to fill with `bounds` and `item`, before vl_tree_build reorders them */
+    GLOBAL AabbNode *nodes;
+    GLOBAL float *middle[3], *half[3]; /* the leaves' bounds again, in order, to test several at once */
     Buffer storage;
 } AabbTree;
 
@@ -45,7 +46,20 @@ void vl_tree_build(AabbTree *tree, const Box *box, size_t count);
 
 /* Finds the next item whose bounds may overlap `query`, across the seam too. Start with *cursor at 0;
  * afterwards it is just past the item's node. */
-bool vl_tree_next(const AabbTree *tree, const Aabb *query, uint32_t *cursor, uint32_t *item);
+static inline bool vl_tree_next(const AabbTree *tree, const Aabb *query, uint32_t *cursor, uint32_t *item) {
+    const uint32_t end = tree->count > 0 ? tree->nodes[0].past : 0;
+    for (uint32_t at = *cursor; at < end;) {
+        const AabbNode node = tree->nodes[at];
+        const bool overlaps = aabbs_overlap(&tree->box, &node.bounds, query);
+        if (overlaps && node.past == at + 1) {
+            *cursor = at + 1;
+            *item = node.item;
+            return true;
+        }
+        at = overlaps ? at + 1 : node.past;
+    }
+    return false;
+}
 
 /* Bounds from `low` to `high` and `reach` beyond, with a margin for rounding. */
 static inline Aabb vl_aabb_of(const float low[3], const float high[3], float reach) {

@@ -14,8 +14,7 @@ bool vl_agents_reserve(const volery_allocator *allocator, Agents *agents, size_t
     if (count <= agents->capacity && columns == agents->columns) return true;
     const size_t grown_capacity = agents->capacity + (count > agents->capacity ? agents->capacity / 4 : 0);
     const size_t stride = vl_column_stride(count > grown_capacity ? count : grown_capacity);
-    size_t present = (size_t)(columns >> COLUMN_STATE);
-    for (int c = 0; c < COLUMN_STATE; c++) present += (size_t)(columns >> c & 1);
+    const size_t present = count_columns(columns);
 
     Agents grown = {.count = agents->count,
                     .capacity = count > grown_capacity ? count : grown_capacity,
@@ -73,12 +72,7 @@ uint64_t vl_agents_hash(const Agents *agents, uint64_t salt) {
             if (!is_kept(agents, c)) continue;
             uint32_t bits = 0;
             memcpy(&bits, agents->column[c] + row * CELL_SIZE, CELL_SIZE);
-            /* Negative zero simulates as zero does, and a table of tracks need not preserve it. */
-            if (c != COLUMN_ID && bits == 0x80000000U) bits = 0;
-            if (!is_optional(c))
-                hash = hash_word(hash, bits);
-            else if (bits != 0) /* a column of zeros counts as no column */
-                hash = hash_word(hash, (uint64_t)(c - COLUMN_BEHAVIOR + 1) << 32 | bits);
+            hash = hash_cell(hash, c, bits);
         }
         sum += hash;
     }

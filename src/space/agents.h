@@ -2,10 +2,12 @@
 #ifndef VOLERY_SPACE_AGENTS_H
 #define VOLERY_SPACE_AGENTS_H
 
+#include "base/compiler.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 enum {
-    MAX_STATE_COLUMNS = 104,
+    MAX_STATE_COLUMNS = KNOWN(STATE_COLUMNS, 104),
     COLUMN_POSITION = 0,
     COLUMN_VELOCITY = 3,
     COLUMN_ID = 6,
@@ -31,20 +33,22 @@ typedef struct Agents {
     size_t count, capacity;
     uint64_t columns; /* which exist, from column_bits and state_columns; the others are NULL */
     union {
-        char *column[COLUMN_COUNT];
+        GLOBAL char *column[COLUMN_COUNT];
         struct {
-            float *position[3], *velocity[3];
-            uint32_t *id, *species;
-            float *steering[3];     /* what acts now, under a reaction time */
-            uint32_t *behavior;     /* a volery_behavior */
-            float *timer;           /* how long it has waited to land or leave, or been on its way */
-            float *fright;          /* how much longer it stays scared */
-            float *goal[3];         /* where it lands or sits; the direction in which it takes off */
-            uint32_t *slot, *shape; /* its place in a shape, and that shape's key, which is 0 for none */
-            float *force[3];        /* the host's, for one step; not part of the state */
-            float *knn_hint; /* the last squared distance to the k-th nearest; it only speeds the search */
-            float *cue[3], *cue_mute, *cue_exempt; /* for one step; see world/cues.c */
-            float *state[MAX_STATE_COLUMNS];       /* what a model remembers from step to step */
+            GLOBAL float *position[3], *velocity[3];
+            GLOBAL uint32_t *id, *species;
+            GLOBAL float *steering[3]; /* what acts now, under a reaction time */
+            GLOBAL uint32_t *behavior; /* a volery_behavior */
+            GLOBAL float *timer;       /* how long it has waited to land or leave, or been on its way */
+            GLOBAL float *fright;      /* how much longer it stays scared */
+            GLOBAL float *goal[3];     /* where it lands or sits; the direction in which it takes off */
+            GLOBAL uint32_t *slot,
+                *shape;             /* its place in a shape, and that shape's key, which is 0 for none */
+            GLOBAL float *force[3]; /* the host's, for one step; not part of the state */
+            GLOBAL float
+                *knn_hint; /* the last squared distance to the k-th nearest; it only speeds the search */
+            GLOBAL float *cue[3], *cue_mute, *cue_exempt; /* for one step; see world/cues.c */
+            GLOBAL float *state[MAX_STATE_COLUMNS];       /* what a model remembers from step to step */
         };
     };
     Buffer storage;
@@ -69,9 +73,16 @@ static inline int end_of_columns(const Agents *agents) {
     return COLUMN_STATE + (int)(agents->columns >> COLUMN_STATE);
 }
 
-/* Whether the column exists, and lasts from step to step. */
+static inline size_t count_columns(uint64_t columns) {
+    size_t count = (size_t)(columns >> COLUMN_STATE);
+    for (int c = 0; c < COLUMN_STATE; c++) count += columns >> c & 1;
+    return count;
+}
+
+/* Whether a column lasts from step to step; and whether it also exists. */
+static inline bool lasts(int column) { return column < COLUMN_FORCE || column >= COLUMN_STATE; }
 static inline bool is_kept(const Agents *agents, int column) {
-    return agents->column[column] && (column < COLUMN_FORCE || column >= COLUMN_STATE);
+    return agents->column[column] && lasts(column);
 }
 
 static inline uint64_t basic_columns(int dimensions) {
@@ -102,13 +113,22 @@ void vl_agents_remove(Agents *agents, size_t row);
 size_t vl_agents_find(const Agents *agents, uint32_t id);
 
 /* A row of three columns, of which the last may be NULL. */
-static inline void read_row(float *const columns[3], size_t row, float values[3]) {
+static inline void read_row(GLOBAL float *const columns[3], size_t row, float values[3]) {
     for (int axis = 0; axis < 3; axis++) values[axis] = columns[axis] ? columns[axis][row] : 0;
 }
 
-static inline void write_row(float *const columns[3], size_t row, const float values[3]) {
+static inline void write_row(GLOBAL float *const columns[3], size_t row, const float values[3]) {
     for (int axis = 0; axis < 3; axis++)
         if (columns[axis]) columns[axis][row] = values[axis];
+}
+
+/* Folds one cell into its row's hash. */
+static inline uint64_t hash_cell(uint64_t hash, int column, uint32_t bits) {
+    /* Negative zero simulates as zero does, and a table of tracks need not preserve it. */
+    if (column != COLUMN_ID && bits == 0x80000000U) bits = 0;
+    if (!is_optional(column)) return hash_word(hash, bits);
+    /* A column of zeros counts as no column. */
+    return bits == 0 ? hash : hash_word(hash, (uint64_t)(column - COLUMN_BEHAVIOR + 1) << 32 | bits);
 }
 
 /* The wrapping sum of a hash of each row. */

@@ -27,9 +27,11 @@ static inline void merge_flock_bounds(void *total, const void *other) {
     if (part->fastest > bounds->fastest) bounds->fastest = part->fastest;
 }
 
+#if !ON_DEVICE
 static inline void reduce_flock_bounds(const Comm *comm, FlockBounds *bounds) {
     comm->merge(comm, bounds, 1, sizeof *bounds, merge_flock_bounds);
 }
+#endif
 
 static inline double flock_extent(const FlockBounds *bounds, int axis) {
     return bounds->high[axis] > bounds->low[axis] ? (double)bounds->high[axis] - bounds->low[axis] : 0;

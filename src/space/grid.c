@@ -82,7 +82,7 @@ static double rows_wanted(const Grid *grid, int axis, double radius) {
     return radius > 0 ? larger(1, floor(extent / (radius * (1 + 0x1p-10)))) : MAX_AXIS_CELLS;
 }
 
-static GridAxis lay_out_rows(const Grid *grid, int axis, double radius, double max_slots) {
+GridAxis vl_grid_axis(const Grid *grid, int axis, double radius, double max_slots) {
     if (axis >= grid->box.dimensions) return make_axis(0, 0, 1, 1);
     double low = grid->bounds.low[axis], extent = flock_extent(&grid->bounds, axis);
     double cells = rows_wanted(grid, axis, radius);
@@ -98,8 +98,7 @@ static GridAxis lay_out_rows(const Grid *grid, int axis, double radius, double m
     return make_axis(low, extent, floor(cells / slots) * slots, slots);
 }
 
-/* In a very dense flock, rows as high as the radius would make each cluster a long sliver. */
-static double row_height(const Grid *grid, size_t count, double radius) {
+double vl_grid_row_height(const Grid *grid, size_t count, double radius) {
     double volume = 1;
     for (int axis = 0; axis < grid->box.dimensions; axis++) volume *= flock_extent(&grid->bounds, axis);
     for (int halving = 0; halving < MAX_HALVINGS && volume > 0; halving++) {
@@ -111,11 +110,11 @@ static double row_height(const Grid *grid, size_t count, double radius) {
 }
 
 void vl_grid_lay_out(Grid *grid, size_t count, double radius) {
-    grid->height = radius;
-    radius = row_height(grid, count, radius);
+    grid->height = (float)radius;
+    radius = vl_grid_row_height(grid, count, radius);
     const double budget = (double)max_rows(count), high = rows_wanted(grid, 1, radius);
-    grid->axes[2] = lay_out_rows(grid, 2, radius, larger(sqrt(budget), budget / high));
-    grid->axes[1] = lay_out_rows(grid, 1, radius, budget / grid->axes[2].slots);
+    grid->axes[2] = vl_grid_axis(grid, 2, radius, larger(sqrt(budget), budget / high));
+    grid->axes[1] = vl_grid_axis(grid, 1, radius, budget / grid->axes[2].slots);
     grid->rows = grid->axes[1].slots * grid->axes[2].slots;
     const double cells = smaller(floor((double)max_cells(count) / grid->rows), MAX_AXIS_CELLS);
     grid->axes[0] = make_axis(grid->bounds.low[0], flock_extent(&grid->bounds, 0), cells, cells);

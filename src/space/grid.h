@@ -41,28 +41,30 @@ typedef struct Grid Grid;
 typedef void KeyKernel(const Grid *grid, const Agents *source, size_t first, size_t end, uint32_t *keys);
 KeyKernel KERNEL(vl_find_cell_keys);
 
+struct Grid {
+    const struct GridKernels *kernels;
+    Box box;
+    FlockBounds bounds;
+    Agents agents;          /* sorted */
+    GLOBAL uint32_t *order; /* for each sorted agent, its row in the source */
+    float height;           /* of a row, as it was asked for */
+    GridAxis axes[3];
+    uint32_t rows;
+    GLOBAL uint32_t *cell_start; /* where each cell's agents begin, row after row, and then the count */
+    GLOBAL uint32_t *spare[2];   /* an entry per agent, free for any use between sorts */
+
+    /* Positions, and velocities or headings, in fixed point: rounded once for each agent, not for each pair.
+     */
+    GLOBAL uint32_t *fixed_position[3], *fixed_velocity[3];
+    Buffer indices, fixed_columns, key_ranges, partial_bounds;
+};
+
+#if !ON_DEVICE
 typedef struct GridKernels {
     BoundsKernel *find_bounds;
     KeyKernel *find_cell_keys;
 } GridKernels;
-
-struct Grid {
-    const GridKernels *kernels;
-    Box box;
-    FlockBounds bounds;
-    Agents agents;   /* sorted */
-    uint32_t *order; /* for each sorted agent, its row in the source */
-    double height;   /* of a row, as it was asked for */
-    GridAxis axes[3];
-    uint32_t rows;
-    uint32_t *cell_start; /* where each cell's agents begin, row after row, and then the count */
-    uint32_t *spare[2];   /* an entry per agent, free for any use between sorts */
-
-    /* Positions, and velocities or headings, in fixed point: rounded once for each agent, not for each pair.
-     */
-    uint32_t *fixed_position[3], *fixed_velocity[3];
-    Buffer indices, fixed_columns, key_ranges, partial_bounds;
-};
+#endif
 
 /* Reserves memory to sort `count` agents with these columns on this many workers. */
 bool vl_grid_reserve(const volery_allocator *allocator, Grid *grid, size_t count, uint64_t columns,
@@ -81,6 +83,12 @@ void vl_grid_sort_by_density(Grid *grid, const Agents *agents, int nearest, doub
 
 /* For the sort: chooses the cells. */
 void vl_grid_lay_out(Grid *grid, size_t count, double radius);
+
+/* Cells of about this size along one axis, folded to at most `max_slots`. */
+GridAxis vl_grid_axis(const Grid *grid, int axis, double radius, double max_slots);
+
+/* In a very dense flock, rows as high as the radius would make each cluster a long sliver. */
+double vl_grid_row_height(const Grid *grid, size_t count, double radius);
 
 /* The row that holds a sorted agent. */
 uint32_t vl_grid_row_of(const Grid *grid, size_t agent);

@@ -4,7 +4,7 @@
 
 #include "space/radius_query.h"
 
-enum { MAX_NEAREST = 64, MAX_KNN_CANDIDATES = 256 };
+enum { MAX_NEAREST = KNOWN(MAX_NEAREST, 64), MAX_KNN_CANDIDATES = ON_DEVICE ? 1 : 256 };
 
 typedef struct KnnRequest {
     vec heading;
@@ -30,7 +30,11 @@ typedef struct KnnBound {
 void KERNEL(vl_find_knn_bound)(const Grid *grid, const Cluster *cluster, const KnnRequest *request,
                                KnnBound *knn);
 
-/* As radius_query, with the reach of the k nearest. */
+/* As radius_query, with the reach of the k nearest. A device keeps no list of them. */
+#if ON_DEVICE
+#define visit_nearest(grid, cluster, knn, visitor, context)                                                  \
+    radius_query(grid, cluster, (knn)->reach, visitor, context)
+#else
 INLINE void visit_nearest(const Grid *grid, const Cluster *cluster, const KnnBound *knn,
                           BatchVisitor *visitor, void *context) {
     if (knn->nearest.count >= 0)
@@ -38,6 +42,7 @@ INLINE void visit_nearest(const Grid *grid, const Cluster *cluster, const KnnBou
     else
         radius_query(grid, cluster, knn->reach, visitor, context);
 }
+#endif
 
 /* For one who sees all round, and guesses by the last cluster's result. Begin with a `reach` of 0. */
 INLINE KnnRequest all_round_request(int k, const KnnBound *last) {

@@ -34,15 +34,6 @@ INLINE wide distance2_in_view(const Grid *grid, vec position, vec heading, wide 
     return maximum_unsigned(distance2, only(out_of_cone(heading, cone, offset, distance2), splat(FLT_MAX)));
 }
 
-INLINE void measure_candidates(KnnSearch *search, int first, int end, unsigned wraps) {
-    const Grid *grid = search->grid;
-    const vec position = search->cluster->position, heading = search->request->heading;
-    const wide cone = search->request->cone;
-    const uint32_t *agents = search->knn->agents;
-    for (int i = first; i < end; i++)
-        search->distance2[i] = distance2_in_view(grid, position, heading, cone, agents[i], wraps);
-}
-
 INLINE void rank_candidates(KnnSearch *search, int first, int end, int ranks) {
     wide best[MAX_RANKS];
     for (int rank = 0; rank < ranks; rank++) best[rank] = search->best[rank];
@@ -55,6 +46,27 @@ INLINE void rank_candidates(KnnSearch *search, int first, int end, int ranks) {
         }
     }
     for (int rank = 0; rank < ranks; rank++) search->best[rank] = best[rank];
+}
+
+#if ON_DEVICE
+static bool rank_batch(void *context, const CandidateBatch *batch) {
+    KnnSearch *search = context;
+    for (int i = 0; i < batch->count; i++) {
+        search->distance2[0] =
+            distance2_in_view(search->grid, search->cluster->position, search->request->heading,
+                              search->request->cone, batch->agents[i], batch->wraps);
+        rank_candidates(search, 0, 1, MAX_RANKS);
+    }
+    return positive(search->best[MAX_RANKS - 1]);
+}
+#else
+INLINE void measure_candidates(KnnSearch *search, int first, int end, unsigned wraps) {
+    const Grid *grid = search->grid;
+    const vec position = search->cluster->position, heading = search->request->heading;
+    const wide cone = search->request->cone;
+    const uint32_t *agents = search->knn->agents;
+    for (int i = first; i < end; i++)
+        search->distance2[i] = distance2_in_view(grid, position, heading, cone, agents[i], wraps);
 }
 
 static bool rank_batch(void *context, const CandidateBatch *batch) {
@@ -94,22 +106,23 @@ static void keep_only_nearest(KnnSearch *search, wide distance2) {
     }
     knn->nearest.count = search->complete ? count : -1;
 }
+#endif
 
 static bool rank_tied_ids(void *context, const CandidateBatch *batch) {
     KnnSearch *search = context;
     const KnnRequest *request = search->request;
+    const int k = KNOWN(NEAREST, request->k);
     const wide_int own = int_load(search->grid->agents.id + search->cluster->first);
     for (int i = 0; i < batch->count; i++) {
         const uint32_t agent = batch->agents[i];
         const wide distance2 = distance2_in_view(search->grid, search->cluster->position, request->heading,
                                                  request->cone, agent, batch->wraps);
         wide_int rest = int_splat(search->grid->agents.id[agent]);
-        const mask lower = id_less(rest, search->lowest_ids[request->k - 1]);
-        const mask counts =
-            but_not(both(equal(distance2, search->best[request->k]), lower), int_equal(rest, own));
+        const mask lower = id_less(rest, search->lowest_ids[k - 1]);
+        const mask counts = but_not(both(equal(distance2, search->best[k]), lower), int_equal(rest, own));
         if (!any(counts)) continue;
         rest = int_choose(counts, rest, int_splat(UINT32_MAX));
-        for (int rank = 0; rank < request->k; rank++) {
+        for (int rank = 0; rank < k; rank++) {
             const wide_int held = search->lowest_ids[rank];
             const mask kept = id_less(held, rest);
             search->lowest_ids[rank] = int_choose(kept, held, rest);
@@ -121,7 +134,7 @@ static bool rank_tied_ids(void *context, const CandidateBatch *batch) {
 
 /* Of those at the k-th distance, the lowest ids take the places that the nearer ones have left. */
 static wide_int last_tied_id(KnnSearch *search) {
-    const int k = search->request->k;
+    const int k = KNOWN(NEAREST, search->request->k);
     for (int rank = 0; rank < k; rank++) search->lowest_ids[rank] = int_splat(UINT32_MAX);
     visit_nearest(search->grid, search->cluster, search->knn, rank_tied_ids, search);
     wide_int last = search->lowest_ids[0];
@@ -134,9 +147,8 @@ static wide_int last_tied_id(KnnSearch *search) {
 /* A distance beyond which a lane sees nobody. A narrow cone that faces a side of the flock's bounds ends
  * there: without this, a boid that looks at a wall would search the whole flock. */
 static wide farthest_visible(const Grid *grid, const Cluster *cluster, const KnnRequest *request) {
-    double extent = 0;
-    EACH_AXIS(axis) extent += flock_extent(&grid->bounds, axis);
-    wide farthest = splat((float)extent);
+    wide farthest = zero();
+    EACH_AXIS(axis) farthest = add(farthest, splat(grid->bounds.high[axis] - grid->bounds.low[axis]));
     const wide narrow = maximum(request->cone, zero());
     const wide cosine = root(narrow), sine = root(maximum(sub(splat(1), narrow), zero()));
     for (int axis = 0; axis < DIMENSIONS && grid->box.edges != EDGES_WRAP; axis++) {
@@ -153,7 +165,7 @@ static wide farthest_visible(const Grid *grid, const Cluster *cluster, const Knn
 
 void KERNEL(vl_find_knn_bound)(const Grid *grid, const Cluster *cluster, const KnnRequest *request,
                                KnnBound *knn) {
-    const int k = request->k, ranks = k + 1 + request->break_ties;
+    const int k = KNOWN(NEAREST, request->k), ranks = k + 1 + request->break_ties;
     KnnSearch search;
     search.grid = grid;
     search.cluster = cluster;
@@ -164,12 +176,12 @@ void KERNEL(vl_find_knn_bound)(const Grid *grid, const Cluster *cluster, const K
                                                         : REGISTER_RANKS;
 
     /* Far beyond the rows' height, a guess that is wrong would cost more than one that is right can save. */
-    const wide usual2 = square(splat((float)grid->height));
+    const wide usual2 = square(splat(grid->height));
     const mask guessed = both(positive(request->guess2), less(request->guess2, mul(splat(16), usual2)));
     search.limit2 =
         choose(cluster->live, choose(guessed, mul(splat(GUESS_MARGIN), request->guess2), usual2), splat(-1));
     for (;;) {
-        for (int rank = 0; rank < search.ranks; rank++)
+        for (int rank = 0; rank < KNOWN(RANKS, search.ranks); rank++)
             search.best[rank] = only(cluster->live, splat(FLT_MAX));
         knn->nearest = (CandidateBatch){knn->agents, 0, 0, cluster, true, true};
         search.complete = true;
@@ -184,7 +196,9 @@ void KERNEL(vl_find_knn_bound)(const Grid *grid, const Cluster *cluster, const K
                                 maximum(mul(splat(0x1p-60F), farthest2), splat(SHORTEST * SHORTEST)));
         search.limit2 = choose(unsure, minimum(minimum(search.best[k], farthest2), wider2), search.limit2);
     }
+#if !ON_DEVICE
     keep_only_nearest(&search, search.limit2);
+#endif
     knn->distance2 = search.best[k];
     knn->reach = sqrtf(highest_lane(search.limit2));
     const mask found = both(cluster->live, less(search.best[k], splat(FLT_MAX)));

@@ -103,7 +103,7 @@ static void search_blocks(NearestSearch *search, Nearest *nearest) {
 bool KERNEL(vl_find_nearest)(NearestSearch *search, const float point[3], float reach, Neighbor *found) {
     const Cluster cluster = cluster_at(point);
     Nearest nearest = {search->grid, cluster.position, {.agent = NOBODY}};
-    float radius = (float)search->grid->height / 2;
+    float radius = search->grid->height / 2;
     for (int tries = 0;; tries++) {
         if (radius > reach || tries == NEARBY_TRIES) radius = reach;
         nearest.best.distance2 = radius * radius;

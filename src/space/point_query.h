@@ -10,11 +10,13 @@ typedef struct Neighbor {
     unsigned rules;
 } Neighbor;
 
+#if !ON_DEVICE
 typedef void NeighborVisitor(void *context, const Neighbor *neighbor);
 
 /* Those closer than `radius`, in no set order. On a torus the point must be inside the box. */
 typedef void PointQueryKernel(const Grid *grid, const float point[3], float radius, NeighborVisitor *visitor,
                               void *context);
 PointQueryKernel KERNEL(vl_point_query);
+#endif
 
 #endif

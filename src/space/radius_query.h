@@ -3,16 +3,7 @@
 #ifndef VOLERY_SPACE_RADIUS_QUERY_H
 #define VOLERY_SPACE_RADIUS_QUERY_H
 
-#include "simd/fixed_sum.h"
-#include "space/grid.h"
-
-/* Up to LANES agents that follow one another in a row of the grid, or one point in all lanes. */
-typedef struct Cluster {
-    vec position;
-    vec low, high; /* their bounding box, the same in all lanes */
-    mask live;
-    uint32_t first, count;
-} Cluster;
+#include "space/cluster.h"
 
 /* Cuts a range of sorted agents into clusters. */
 typedef struct ClusterCursor {
@@ -45,13 +36,6 @@ INLINE bool next_cluster(const Grid *grid, ClusterCursor *cursor, Cluster *clust
     return true;
 }
 
-/* A cluster at a point, which on a torus must be inside the box. */
-INLINE Cluster cluster_at(const float point[3]) {
-    const vec position = vec_splat(point);
-    return (Cluster){
-        .position = position, .low = position, .high = position, .live = first_lanes(1), .count = 1};
-}
-
 /* Only the bounding box of some sorted agents, with no live lane. There may be more than LANES, but not none.
  */
 INLINE Cluster cluster_around(const Grid *grid, uint32_t first, uint32_t end) {
@@ -70,12 +54,6 @@ INLINE Cluster cluster_around(const Grid *grid, uint32_t first, uint32_t end) {
     return cluster;
 }
 
-/* A reach with a margin for rounding. The squares of very short offsets lose bits. */
-INLINE float padded_reach(float reach) { return reach * (1 + 0x1p-18F) + SHORTEST; }
-
-/* How far rounding can move an offset on a torus. */
-INLINE float seam_slack(const Grid *grid, int axis) { return grid->box.size[axis] * 0x1p-21F; }
-
 /* From a cluster's bounding box to each of some coordinates; with `wraps`, the short way round a lap. */
 INLINE wide gap_to_box(const Cluster *cluster, int axis, wide coordinate, wide lap, bool wraps) {
     const wide low = cluster->low.at[axis], high = cluster->high.at[axis];
@@ -92,15 +70,6 @@ INLINE wide gap2_to_box(const Grid *grid, const Cluster *cluster, vec point, boo
                                     splat(grid->box.size[axis] - seam_slack(grid, axis)), wraps);
     return dot(point, point);
 }
-
-/* Sorted agents that may be within reach. Each comes once in a query, the cluster's own among them. */
-typedef struct CandidateBatch {
-    const uint32_t *agents;
-    int count;
-    unsigned wraps; /* a bit for each axis on which an offset that matters may cross the seam of a torus */
-    const Cluster *cluster;
-    bool is_first, is_last; /* of that cluster's batches */
-} CandidateBatch;
 
 /* Is handed at most MAX_BATCH candidates. Returns false to stop. */
 typedef bool BatchVisitor(void *context, const CandidateBatch *batch);
@@ -138,37 +107,5 @@ void KERNEL(vl_radius_query_runs)(const Grid *grid, const Cluster *cluster, floa
 /* Lists those of a batch that are at most this far from some lane, and returns how many they are. */
 int KERNEL(vl_keep_within)(const Grid *grid, const Cluster *cluster, wide distance2,
                            const CandidateBatch *batch, uint32_t *kept);
-
-INLINE vec wrapped(const Grid *grid, vec offset, unsigned wraps) {
-    EACH_AXIS(axis)
-        if (wraps >> axis & 1) offset.at[axis] = nearest_image(offset.at[axis], grid->box.size[axis]);
-    return offset;
-}
-
-/* The offset from each lane to one sorted agent. */
-INLINE vec offset_to(const Grid *grid, vec position, uint32_t agent, unsigned wraps) {
-    vec other;
-    EACH_AXIS(axis) other.at[axis] = splat(grid->agents.position[axis][agent]);
-    return wrapped(grid, minus(other, position), wraps);
-}
-
-/* A view cone is kept as cos |cos| of its half angle, which needs no square root to test against. */
-#define ALL_ROUND (-2.0F)
-
-INLINE mask within_cone(wide cone, wide ahead, wide distance2) {
-    return at_most(mul(cone, distance2), mul(ahead, absolute(ahead)));
-}
-
-INLINE mask in_cone(vec heading, wide cone, vec offset, wide distance2) {
-    return within_cone(cone, dot(heading, offset), distance2);
-}
-
-INLINE mask out_of_cone(vec heading, wide cone, vec offset, wide distance2) {
-    const wide ahead = dot(heading, offset);
-    return less(mul(ahead, absolute(ahead)), mul(cone, distance2));
-}
-
-/* An agent at rest has no heading, and sees all round. */
-INLINE wide cone_for(vec heading, wide cone) { return choose(is_zero(heading), splat(ALL_ROUND), cone); }
 
 #endif

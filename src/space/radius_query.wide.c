@@ -97,23 +97,7 @@ INLINE bool add_run(RadiusQuery *query, uint32_t *blocks, uint32_t first, uint32
     return true;
 }
 
-/* The coordinates within reach of a range on one axis. Across the seam, `from` is above `to`. */
-typedef struct ReachRange {
-    wide from, to;
-    mask wraps_below, wraps_above;
-} ReachRange;
-
-INLINE ReachRange reach_range(const RadiusQuery *query, int axis, wide low, wide high, bool wraps) {
-    const wide reach = splat(query->reach + (wraps ? seam_slack(query->grid, axis) : 0));
-    const wide from = sub(low, reach), to = add(high, reach), size = splat(query->grid->box.size[axis]);
-    if (!wraps) return (ReachRange){from, to, first_lanes(0), first_lanes(0)};
-    const mask all = at_most(size, sub(to, from));
-    const mask below = but_not(less(from, zero()), all), above = but_not(at_most(size, to), all);
-    return (ReachRange){choose(all, zero(), add(from, only(below, size))),
-                        choose(all, size, sub(to, only(above, size))), below, above};
-}
-
-/* That range for the current cluster's bounding box, and its cells. */
+/* The range within reach of the current cluster's bounding box, and its cells. */
 typedef struct Interval {
     float from, to;
     uint32_t first_cell, last_cell;
@@ -123,7 +107,8 @@ typedef struct Interval {
 INLINE Interval interval_of(const RadiusQuery *query, int axis, bool wraps) {
     const GridAxis *cells = &query->grid->axes[axis];
     const Cluster *cluster = &query->clusters[query->current];
-    const ReachRange range = reach_range(query, axis, cluster->low.at[axis], cluster->high.at[axis], wraps);
+    const ReachRange range =
+        reach_range(query->grid, axis, cluster->low.at[axis], cluster->high.at[axis], query->reach, wraps);
     return (Interval){lane_of(range.from, 0), lane_of(range.to, 0), first_lane(cell_of(cells, range.from)),
                       first_lane(cell_of(cells, range.to)),
                       wraps && any(either(range.wraps_below, range.wraps_above))};
@@ -138,7 +123,8 @@ typedef struct SlotRange {
  */
 static SlotRange folded_slots(const RadiusQuery *query, int axis, vec position, bool wraps) {
     const GridAxis *cells = &query->grid->axes[axis];
-    const ReachRange range = reach_range(query, axis, position.at[axis], position.at[axis], wraps);
+    const ReachRange range =
+        reach_range(query->grid, axis, position.at[axis], position.at[axis], query->reach, wraps);
     const wide_int own = cell_of(cells, position.at[axis]), lap = int_splat(cells->cells);
     const wide_int below = add_where(range.wraps_below, int_sub(own, cell_of(cells, range.from)), lap);
     const wide_int above = add_where(range.wraps_above, int_sub(cell_of(cells, range.to), own), lap);
@@ -231,16 +217,6 @@ INLINE bool add_cluster(RadiusQuery *query, bool wraps) {
             return false;
     }
     return add_rows(query, along, wraps);
-}
-
-INLINE unsigned seams_within_reach(const Grid *grid, const Cluster *cluster, float reach) {
-    unsigned seams = 0;
-    EACH_AXIS(axis) {
-        const wide span = splat(reach + seam_slack(grid, axis));
-        const wide to_far_side = sub(splat(grid->box.size[axis]), cluster->high.at[axis]);
-        seams |= (lane_bits(at_most(minimum(cluster->low.at[axis], to_far_side), span)) & 1) << axis;
-    }
-    return seams;
 }
 
 void KERNEL(vl_radius_query_many)(const Grid *grid, const Cluster *clusters, uint32_t count, float reach,

@@ -36,7 +36,8 @@ static volery_status step_all_agents(volery_world *world, const FlockBounds *bou
 /* Placed boids were not there when the scene was checked, so the first step checks its units again. */
 static volery_status check_step(const volery_world *world, const FlockBounds *bounds, volery_error *error) {
     if (world->clock.step == 0)
-        TRY(vl_check_units(world->scene, scene_value(world->scene, KEY_COUNT) > 0, error));
+        TRY(vl_check_units(world->scene, world->timeline.script, scene_value(world->scene, KEY_COUNT) > 0,
+                           error));
     return vl_check_positions(world, bounds, error);
 }
 

@@ -64,8 +64,8 @@ NeighborPlan vl_plan_neighbors(const volery_world *world, const FlockBounds *bou
                          .aligns_headings = model->aligns_headings,
                          .nearest = settings->nearest > 0 ? settings->nearest : 0,
                          .has_curves = model->features & HAS_CURVES,
+                         .curves = settings->curves,
                          .coincident_key = random_key(settings->seed, world->clock.step, PURPOSE_PARTING)};
-    memcpy(plan.curves, settings->curves, sizeof plan.curves);
     plan_rules(settings, every_rule, &plan);
 
     /* Scale by the terms that can really occur: a huge radius or speed limit would overestimate them. */
@@ -122,5 +122,7 @@ void vl_prepare_step(volery_world *world, const FlockBounds *bounds, StepParamet
                          .formation = settings->formation,
                          .wander = model->is_map ? plan_wander((double)now, 1)
                                                  : plan_wander(phase_at(world, now), settings->step_ratio),
-                         .traits = settings->traits};
+                         .traits = &settings->traits};
+    step->formation.offset_scale =
+        term_scale(larger(smaller(step->formation.radius, 2.0 * step->plan.extent), 1e-9));
 }

@@ -113,12 +113,24 @@ static void placed_boids_may_be_measured_but_not_flown(void **state) {
     (void)state;
 }
 
+static void placed_boids_are_checked_against_the_timeline(void **state) {
+    volery_world *world = world_from(
+        scene_with(METRES "count=0 predators.eat=true timeline.0.step=9 timeline.0.action=add_predator"));
+    const volery_boid boid = boid_of(0, (vector){{0.1, 0.1}}, (vector){{0.003}});
+    place(world, &boid, 1);
+    volery_error error;
+    assert_string_equal(advice_in(volery_step(world, &error), &error), "predators.catch_radius=0.006");
+    volery_destroy(world);
+    (void)state;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(default_that_takes_effect_is_named_with_a_value_that_fits),
         cmocka_unit_test(idle_defaults_given_values_and_experiments_pass),
         cmocka_unit_test(feature_that_is_switched_on_in_flight_is_checked),
         cmocka_unit_test(placed_boids_may_be_measured_but_not_flown),
+        cmocka_unit_test(placed_boids_are_checked_against_the_timeline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
