@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATH_CAPACITY = 4096, LARGEST_PAGE = 64 << 20, FIELD_CAPACITY = 40 };
+enum { PATH_CAPACITY = 4096, LARGEST_PAGE = 64 << 20, FIELD_CAPACITY = 48 };
 
 /* The path of volery.html. The caller frees it. */
 static char *find_page(const Options *options, Failure *failure) {
@@ -39,33 +39,67 @@ static char *find_page(const Options *options, Failure *failure) {
     return page;
 }
 
-static char *pack_scene(const volery_scene *scene) {
+/* The page's own member of the scene's JSON, which says where the flight was left. The scene has been read
+ * once without fault, so a failure here is the system's. A pipe cannot be read twice, and has no notes. */
+static bool read_notes(const Options *options, json_t **notes, Failure *failure) {
+    const char *path = scene_file(options);
+    char *text = NULL;
+    if (path && path_kind(path) == PATH_FILE && !path_is_checkpoint(path)) {
+        TextFile file;
+        if (text_file_open(&file, path, failure))
+            text = text_file_read_all(&file, false, LARGEST_SCENE_FILE, &(size_t){0}, failure);
+        text_file_close(&file);
+        if (!text) return false;
+    }
+    const char *json = text ? text : options->link.json;
+    json_t *root = json ? json_loads(json, 0, NULL) : NULL;
+    const bool ok = !json || root;
+    *notes = json_incref(json_object_get(root, "$explorer"));
+    json_decref(root);
+    free(text);
+    return ok || OUT_OF_MEMORY(failure);
+}
+
+static char *pack_scene(const volery_scene *scene, json_t *notes) {
     json_t *tree = scene_to_json(scene);
-    char *json = json_exact_text(tree, JSON_COMPACT), *packed = json ? link_pack(json) : NULL;
+    const bool whole = tree && (!notes || json_put(tree, "$explorer", json_incref(notes)));
+    char *json = whole ? json_exact_text(tree, JSON_COMPACT) : NULL, *packed = json ? link_pack(json) : NULL;
     json_decref(tree);
     free(json);
     return packed;
 }
 
+static char *join_fields(const char *scene, const Link *link, const json_t *notes) {
+    const int64_t step = link->text ? link->step : json_integer_value(json_object_get(notes, "step"));
+    const bool paused = link->text ? link_is_paused(link) : json_is_true(json_object_get(notes, "paused"));
+    const size_t capacity = (scene ? strlen(scene) : 0) + FIELD_CAPACITY;
+    char *fragment = calloc(capacity, 1);
+    if (!fragment || !scene) return fragment;
+    size_t length = (size_t)snprintf(fragment, capacity, "#scene=%s", scene);
+    if (step > 0) length += (size_t)snprintf(fragment + length, capacity - length, "&step=%" PRId64, step);
+    if (paused) snprintf(fragment + length, capacity - length, "&paused");
+    return fragment;
+}
+
 /* The URL fragment for the scene; empty for the default scene. The caller frees it. */
 static char *make_fragment(const Options *options, Failure *failure) {
     volery_scene *scene = scene_open(options, failure);
-    if (!scene) return NULL;
+    json_t *notes = NULL;
+    if (!scene || !read_notes(options, &notes, failure)) {
+        volery_scene_destroy(scene);
+        return NULL;
+    }
     if (scene_file(options) && path_is_checkpoint(options->scene))
         notice("%s is a checkpoint; the page starts afresh with its values", options->scene);
     bool by_name = !scene_file(options) && !options->link.json && !link_has_strokes(&options->link) &&
                    options->setting_count == 0;
-    char *packed = by_name ? NULL : pack_scene(scene);
-    const char *value = by_name ? options->scene : packed;
-    size_t capacity = (value ? strlen(value) : 0) + FIELD_CAPACITY;
-    char *fragment = by_name || packed ? calloc(capacity, 1) : NULL;
+    /* The saved set-up would override the command line's settings at a restart. */
+    char *packed = by_name ? NULL : pack_scene(scene, options->setting_count == 0 ? notes : NULL);
+    char *fragment =
+        by_name || packed ? join_fields(by_name ? options->scene : packed, &options->link, notes) : NULL;
     if (!fragment) failure_set(failure, FAILURE_SYSTEM, "out of memory");
-    if (fragment && value) {
-        size_t length = (size_t)snprintf(fragment, capacity, "#scene=%s", value);
-        if (options->link.step > 0)
-            snprintf(fragment + length, capacity - length, "&step=%" PRId64, options->link.step);
-    }
     free(packed);
+    json_decref(notes);
     volery_scene_destroy(scene);
     return fragment;
 }

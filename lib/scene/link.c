@@ -167,6 +167,11 @@ static bool add_strokes(ByteReader reader, volery_scene *scene) {
 
 bool link_has_strokes(const Link *link) { return link->text && find_field(link->text, "strokes="); }
 
+bool link_is_paused(const Link *link) {
+    const char *rest = link->text ? find_field(link->text, "paused") : NULL;
+    return rest && (field_length(rest) == 0 || rest[0] == '=');
+}
+
 bool link_add_strokes(const Link *link, volery_scene *scene, Failure *failure) {
     const char *field = find_field(link->text, "strokes=");
     if (!field) return true;

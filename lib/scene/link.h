@@ -22,6 +22,7 @@ bool link_read(Link *link, const char *text, Failure *failure);
 void link_free(Link *link);
 
 bool link_has_strokes(const Link *link);
+bool link_is_paused(const Link *link);
 
 /* Appends the commands of the link's "strokes" field, if it has one, to the timeline of the link's scene. */
 bool link_add_strokes(const Link *link, volery_scene *scene, Failure *failure);

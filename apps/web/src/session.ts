@@ -16,8 +16,8 @@ import { UndoStack } from "./undo";
 interface Events {
   /** A world was opened, or the length of a list changed. */
   scene: undefined;
-  /** An action has succeeded. */
-  action: { action: Action; outcome: Outcome };
+  /** An action has succeeded. A link may pause the flight, so `wasPlaying` tells how it was before. */
+  action: { action: Action; outcome: Outcome; wasPlaying: boolean };
   frame: Frame;
   transport: undefined;
   notice: string;
@@ -233,13 +233,14 @@ export class Session {
   }
 
   private announce(action: Action, outcome: Outcome): void {
+    const wasPlaying = this.playing;
     this.setup = outcome.setup;
     this.sceneName = outcome.sceneName;
     if (action.type === "open" && action.document.paused) this.playing = false;
     if (outcome.restarted) this.sendPace(); // the worker may be a new one
     if (outcome.restarted || (action.type === "set" && this.tables.find(action.key)?.type === "list"))
       this.emit("scene", undefined);
-    this.emit("action", { action, outcome });
+    this.emit("action", { action, outcome, wasPlaying });
     if (outcome.notice) this.say(outcome.notice);
   }
 }

@@ -110,6 +110,24 @@ def test_without_a_browser_the_address_is_printed(volery, folder):
         "explore", "--set", "vision.radius=-1")
 
 
+@pytest.mark.parametrize("ending, kept", [
+    ("&step=4&paused", "&step=4&paused"), ("&paused.", "&paused"), ("&amp;paused&amp;step=2", "&step=2&paused"),
+    ("&step=4&pausedly", "&step=4")])
+def test_the_address_keeps_a_links_pause(volery, folder, ending, kept):
+    assert volery.text("explore", f"#scene=ring{ending}").endswith(f"#scene=ring{kept}\n")
+
+
+def test_a_file_saved_in_flight_opens_as_it_was_left(volery, folder):
+    notes = {"step": 9, "paused": True, "scripted": 1, "setup": {"count": 31}}
+    saved = volery.write("saved.json", json.dumps({**SCENE, "$explorer": notes}))
+    address = volery.text("explore", saved).strip()
+    assert address.endswith("&step=9&paused")
+    assert volery.hash(address, steps=0) == volery.hash(saved, steps=9)
+    letters = address.split("#scene=")[1].split("&")[0]
+    packed = zlib.decompress(base64.urlsafe_b64decode(letters + "=="), wbits=-15)
+    assert json.loads(packed)["$explorer"] == notes
+
+
 def test_the_address_keeps_the_strokes_on_a_built_in_scene(volery, folder):
     given = f"#scene=flocking&strokes={pack(bytes([1, 2, 3 * 8 + 0, 0xf0, 0x2e, 10]))}"
     address = volery.text("explore", given).strip()

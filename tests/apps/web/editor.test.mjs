@@ -362,3 +362,20 @@ test("strokes keep the order of the commands in a step", () => {
   assert.ok(page.unpackStrokes(bytes, settings));
   assert.deepEqual([...settings.values()], history.slice(2).flatMap(Object.values));
 });
+
+test("a timeline cannot get round the limit of a million boids", () => {
+  const add = (step, count) => ({ step, action: "add_boids", x: 9, y: 9, count });
+  const setCount = (step, value) => ({ step, key: "count", value });
+  const editor = opened({ count: 5 });
+  for (const timeline of [
+    [setCount(0, 2e6)],
+    [setCount(50, 2e6)],
+    [add(9, 999_996)],
+    [add(9, 600_000), add(3, 600_000)],
+    [add(9, 600_000), setCount(3, 600_000)],
+  ])
+    assert.throws(() => opened({ count: 5, timeline }, {}, editor), /a million/, JSON.stringify(timeline));
+  assert.throws(() => editor.apply({ type: "command", name: "add_boids", given: { count: 1e6 } }), /million/);
+  assert.equal(number(editor, "count"), 5);
+  opened({ count: 5, timeline: [add(3, 600_000), setCount(5, 10), add(9, 600_000)] }, {}, editor);
+});

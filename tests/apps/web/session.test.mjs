@@ -512,3 +512,22 @@ pageTest(
   },
   plain,
 );
+
+pageTest(
+  "Back returns to a paused scene paused",
+  async (tab) => {
+    const { page } = tab;
+    await tab.visit("#scene=gnats");
+    const left = await tab.step(5);
+    await page.evaluate(async () => {
+      await window.volery.openBuiltIn("hunting");
+      window.volery.play(true);
+    });
+    await titled(tab, "Hunting");
+    await page.evaluate(() => history.back());
+    await titled(tab, "Gnats");
+    assert.equal(await page.evaluate(() => window.volery.playing), false);
+    assert.deepEqual(await tab.state(), left);
+  },
+  plain,
+);

@@ -72,9 +72,24 @@ function newFlight(scene: Scene): FlightState {
   return { script, history: [], targetStep: 0, overrides: {}, heldAction: null, isLoadingLesson: false };
 }
 
-function checkCount(count: string | null | undefined): void {
+function checkCount(count: string | number | null | undefined): void {
   if (Number(count) > MAX_BOIDS)
     throw new VoleryError("This page flies up to a million boids; the volery program flies more.");
+}
+
+/** The count that the timeline may reach. Boids that it erases are not known beforehand, and still count. */
+function checkScene(scene: Scene): void {
+  let count = Number(scene.values.get("count"));
+  checkCount(count);
+  const inOrder = [...recordsOf(scene, "timeline")].sort((a, b) => Number(a.step) - Number(b.step));
+  for (const command of inOrder) {
+    if (command.action === "add_boids") count += Number(command.count ?? 1);
+    else if (command.key === "count") {
+      const value = Number(command.value) || 0;
+      count = command.over ? Math.max(count, value) : value;
+    }
+    checkCount(count);
+  }
 }
 
 export class Editor {
@@ -187,9 +202,14 @@ export class Editor {
     return { document: { settings, step, notes }, isExact: replay !== null };
   }
 
+  /** Checks first, since the commands of step 0 run as the world is made. */
+  private createWorld(settings: Settings): World {
+    checkScene(sceneFromSettings(expandSettings(this.core, settings), this.tables));
+    return new World(this.core, settings);
+  }
+
   private open(opened: SceneDocument): void {
-    checkCount(opened.settings.get("count"));
-    const world = new World(this.core, opened.settings);
+    const world = this.createWorld(opened.settings);
     let state: State;
     try {
       const initial = sceneFromSettings(world.initialSettings(), this.tables);
@@ -224,7 +244,7 @@ export class Editor {
 
   private restore({ state, checkpoint, placed }: Snapshot): void {
     if (!checkpoint) {
-      const world = new World(this.core, this.flyable(placed));
+      const world = this.createWorld(this.flyable(placed));
       const setup = state.flight.isLoadingLesson ? placed : state.setup;
       return this.replaceWorld(world, { ...state, setup, flight: newFlight(placed) });
     }
@@ -244,9 +264,8 @@ export class Editor {
 
   /** Starts a flight with no history. */
   private start(settings: Settings, setup: Scene): void {
-    checkCount(settings.get("count"));
     const flight = newFlight(sceneFromSettings(settings, this.tables));
-    this.replaceWorld(new World(this.core, settings), { ...this.state, setup, flight });
+    this.replaceWorld(this.createWorld(settings), { ...this.state, setup, flight });
   }
 
   private replaceWorld(world: World, state: State): void {
@@ -284,6 +303,7 @@ export class Editor {
       this.pendingMove = given;
       return;
     }
+    if (name === "add_boids") checkCount(this.world.value("count").number + Number(given.count ?? 1));
     this.world.command(name, given);
     const target = TOOL_TARGETS[name];
     if (!target) {

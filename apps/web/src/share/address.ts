@@ -57,8 +57,8 @@ export class Address {
     addEventListener("popstate", () => void this.navigate());
     if (this.isEmbedded) return opened;
 
-    session.on("action", ({ action, outcome }) => {
-      if (action.type === "open" && this.navigations === 0) this.addEntry(outcome.before);
+    session.on("action", ({ action, outcome, wasPlaying: flew }) => {
+      if (action.type === "open" && this.navigations === 0) this.addEntry(outcome.before, !flew);
       this.requestSave(isTransient(action) ? UPDATE_INTERVAL_MS : 0);
     });
     let [wasPlaying, lastStep] = [session.playing, 0];
@@ -126,10 +126,10 @@ export class Address {
     }
   }
 
-  private addEntry(left: Snapshot | null): void {
+  private addEntry(left: Snapshot | null, paused: boolean): void {
     if (left) {
       const fits = (left.checkpoint?.length ?? 0) <= MAX_CHECKPOINT_BYTES;
-      this.write("replaceState", { snapshot: fits ? left : { ...left, checkpoint: null }, paused: false });
+      this.write("replaceState", { snapshot: fits ? left : { ...left, checkpoint: null }, paused });
     }
     this.entryId = Math.random();
     this.write("pushState", null);
