@@ -21,8 +21,9 @@ function(volery_add_module name)
   add_executable(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
   target_link_libraries(${name} PRIVATE ${module_GLUE})
+  # At any other level, clang runs wasm-opt if it is installed, and that refuses a stripped module's SIMD.
   target_link_options(${name} PRIVATE
-    -mexec-model=reactor -Wl,--export=malloc,--export=free,--strip-all
+    -O0 -mexec-model=reactor -Wl,--export=malloc,--export=free,--strip-all
     -Wl,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
 
   # The module exports the functions that the scripts name, and the linker drops all that those do not reach.
