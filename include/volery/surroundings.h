@@ -2,7 +2,7 @@
 #ifndef VOLERY_SURROUNDINGS_H
 #define VOLERY_SURROUNDINGS_H
 
-#include "volery/world.h"
+#include "volery/assets.h"
 
 /* These views last as volery_boids's does. Predators take their ids from the same series as boids; a leader's
  * id is its index in the scene's `leaders`. */
@@ -13,16 +13,27 @@ typedef enum volery_shape {
     VOLERY_SHAPE_BALL = 0,
     VOLERY_SHAPE_BOX = 1,
     VOLERY_SHAPE_PILLAR = 2,
-    VOLERY_SHAPE_PLANE = 3
+    VOLERY_SHAPE_PLANE = 3,
+    VOLERY_SHAPE_MESH = 4,
+    VOLERY_SHAPE_TERRAIN = 5,
+    VOLERY_SHAPE_POLYGON = 6
 } volery_shape;
 
-/* All that is within `radius` of a box, or all that is behind a plane. */
+/* All that is within `radius` of a box, all that is behind a plane, or a mesh, terrain or polygon. A point p
+ * of those three lies at position + the sum over k of p[k] * scale[k] * axes[k]. */
 typedef struct volery_obstacle {
     volery_shape shape;
-    float position[3];  /* from the flock's origin: the centre, or a point on the plane */
-    float half_size[3]; /* zero for a ball; a pillar in 3D is endless along y, and has 1e15 there */
-    float radius;       /* zero for a box */
-    float direction[3]; /* the unit vector out of a plane */
+    float position[3];  /* from the flock's origin: the centre, a point on the plane, or a mesh's zero */
+    float half_size[3]; /* along its axes; zero for a ball; a pillar in 3D is endless, and has 1e15 for y */
+    float radius;       /* zero but for a ball or a pillar */
+    float direction[3]; /* the unit vector out of a plane, which has its rotation and `hollow` in it */
+    bool hollow;        /* boids live inside it */
+    float axes[3][3];   /* where its own x, y and z point */
+    float scale[3];     /* 1 for the first four shapes, whose sizes have the scale in them */
+
+    const volery_asset *mesh; /* the triangles of a mesh or terrain, with a name for their content; or NULL */
+    const float *outline;     /* x and y of each of a polygon's corners; or NULL */
+    size_t outline_count;
 } volery_obstacle;
 
 typedef enum volery_influence_kind {

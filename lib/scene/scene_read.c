@@ -266,6 +266,12 @@ static bool read_stored(volery_scene *scene, const char *name, const char *text,
     if (!has_format && !set_text(scene, "format", "1", failure)) return false;
     const double reference = volery_scene_number(scene, "reference_dt");
     volery_error error;
+    /* But it saved no such scene, so there is no flight to keep in which boids stick behind a wall. */
+    const char *ahead = "obstacles.look_ahead";
+    if (!has_format &&
+        !succeeded(volery_scene_set_number(scene, ahead, volery_scene_number(scene, ahead), &error), &error,
+                   failure))
+        return false;
     if (!succeeded(volery_scene_upgrade(scene, &error), &error, failure)) return false;
     if (assumed_reference_dt)
         *assumed_reference_dt = !has_format && volery_scene_number(scene, "reference_dt") != reference;

@@ -38,7 +38,8 @@ typedef enum Purpose {
     PURPOSE_MODEL,
     PURPOSE_PERCH,
     PURPOSE_PACE,
-    PURPOSE_LEVELING
+    PURPOSE_LEVELING,
+    PURPOSE_DETOUR
 } Purpose;
 
 /* With an agent's id, this gives that agent's random numbers for one purpose in one step. */

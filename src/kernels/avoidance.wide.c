@@ -1,4 +1,5 @@
 /* Fleeing predators and dodging obstacles. */
+#include "kernels/facets.h"
 #include "kernels/tree_search.h"
 #include "simd/random.h"
 
@@ -48,12 +49,21 @@ void KERNEL(vl_flee_predators)(const StepParameters *step, Tile *tile) {
     EACH_GROUP(i, tile) add_force(tile, i, times(trait(tile, i, TRAIT_FEAR_WEIGHT), away_of(&query, i)));
 }
 
+/* For a mesh, terrain or polygon, `reach` must not depend on the group, as the answer does on it. */
+INLINE Sensed sense(const Obstacle *obstacle, vec offset, mask lanes, float reach, float tolerance) {
+#if !ON_DEVICE
+    if (is_faceted(obstacle)) return KERNEL(vl_sense_facets)(obstacle, offset, lanes, reach, tolerance);
+#endif
+    const Surface surface = surface_at(obstacle, offset);
+    return (Sensed){surface.gap, surface.normal, sub(surface.gap, mul(splat(4), surface.skin))};
+}
+
 INLINE void keep_nearest_surface(AvoidanceQuery *query, ItemPair pair) {
     const int i = pair.i;
     Tile *tile = query->tile;
     const Obstacle *obstacle = obstacle_at(query->tile->buffers->obstacles, pair.item);
-    const Surface surface =
-        surface_at(obstacle, offset_from(obstacle, &query->step->box, position_of(tile, i)));
+    const Sensed surface = sense(obstacle, offset_from(obstacle, &query->step->box, position_of(tile, i)),
+                                 pair.lanes, query->reach, 0);
     const wide previous = load(tile->gap + i);
     const mask nearer =
         both(pair.lanes, less(surface.gap, minimum(previous, trait(tile, i, TRAIT_VISION_RADIUS))));
@@ -77,6 +87,49 @@ void KERNEL(vl_find_nearest_surface)(const StepParameters *step, Tile *tile) {
                  step->traits->largest[TRAIT_VISION_RADIUS], keep_nearest_surfaces);
 }
 
+INLINE void add_threat(AvoidanceQuery *query, int i, mask near, wide threat, vec normal) {
+    threat = only(near, threat);
+    add_away(query, i, threat, vec_only(near, normal));
+    query->urgency[i / LANES] = maximum(query->urgency[i / LANES], threat);
+}
+
+INLINE void keep_clearance(Tile *tile, ItemPair pair, wide clearance) {
+    const wide previous = load(tile->clearance + pair.i);
+    store(tile->clearance + pair.i, choose(pair.lanes, minimum(previous, clearance), previous));
+}
+
+/* A shape that may be concave can be near in two places. So a boid also feels ahead along the way that it
+ * would slide, and turns out of a corner before it is in it. */
+static void add_concave_threats(AvoidanceQuery *query, ItemPair pair, const Obstacle *obstacle, vec offset,
+                                vec heading) {
+    const StepParameters *step = query->step;
+    const float stride = step->traits->largest[TRAIT_SPEED_MAX] * step->headroom * step->dt,
+                reach = step->obstacle_margin > 2 * stride ? step->obstacle_margin : 2 * stride;
+    const wide margin = splat(step->obstacle_margin), scale = divide(splat(1), square(margin));
+    const Sensed here = sense(obstacle, offset, pair.lanes, reach, 0);
+    wide clearance = sub(here.clearance, splat(4 * obstacle->skin));
+    if (step->box.edges == EDGES_WRAP) /* it is not symmetric, so its next image may be the nearer one */
+        EACH_AXIS(axis)
+            clearance = minimum(clearance,
+                                sub(splat(step->box.size[axis] - obstacle->extent[axis] - 4 * obstacle->skin),
+                                    absolute(offset.at[axis])));
+    keep_clearance(query->tile, pair, clearance);
+
+    const wide gap = maximum(here.gap, zero()), closing = dot(heading, here.normal);
+    const mask near = both(pair.lanes, less(gap, margin));
+    if (!any(near)) return;
+    const wide gap_ahead = clamp(add(gap, mul(gap, closing)), zero(), margin);
+    add_threat(query, pair.i, near, mul(mul(sub(margin, gap), sub(margin, gap_ahead)), scale), here.normal);
+
+    const vec sliding = minus(heading, times(minimum(closing, zero()), here.normal));
+    const vec feeler = plus(offset, times(splat(step->obstacle_margin / 2), sliding));
+    const Sensed ahead = sense(obstacle, feeler, near, reach, step->obstacle_margin / 2);
+    const wide nearness = sub(margin, clamp(ahead.gap, zero(), margin));
+    add_threat(query, pair.i, near,
+               mul(mul(square(nearness), scale), maximum(negate(dot(sliding, ahead.normal)), zero())),
+               ahead.normal);
+}
+
 /* A surface threatens by how near it is, times how near it will be after flying that far on. */
 static void add_obstacle_threats(AvoidanceQuery *query, ItemPairs pairs) {
     Tile *tile = query->tile;
@@ -93,17 +146,16 @@ static void add_obstacle_threats(AvoidanceQuery *query, ItemPairs pairs) {
         const int i = pair.i;
         const Obstacle *obstacle = &obstacles[pair.item];
         const vec offset = offset_from(obstacle, &box, position_of(tile, i));
-        const Surface surface = surface_at(obstacle, offset);
+        if (!obstacle->plain) {
+            add_concave_threats(query, pair, obstacle, offset, headings[i / LANES]);
+            continue;
+        }
+        const Surface surface = plain_surface(obstacle, offset);
         const wide gap = maximum(surface.gap, zero());
-        const wide gap_ahead = surface_at(obstacle, plus(offset, times(gap, headings[i / LANES]))).gap;
-        const wide clear = sub(surface.gap, mul(splat(4), surface.skin)),
-                   previous = load(tile->clearance + i);
-        store(tile->clearance + i, choose(pair.lanes, minimum(previous, clear), previous));
-        const mask near = both(pair.lanes, less(gap, margin));
+        const wide gap_ahead = plain_surface(obstacle, plus(offset, times(gap, headings[i / LANES]))).gap;
+        keep_clearance(tile, pair, sub(surface.gap, mul(splat(4), surface.skin)));
         const wide both_shares = mul(sub(margin, gap), sub(margin, clamp(gap_ahead, zero(), margin)));
-        const wide threat = only(near, mul(both_shares, scale));
-        add_away(query, i, threat, vec_only(near, surface.normal));
-        query->urgency[i / LANES] = maximum(query->urgency[i / LANES], threat);
+        add_threat(query, i, both(pair.lanes, less(gap, margin)), mul(both_shares, scale), surface.normal);
     }
 }
 

@@ -56,17 +56,22 @@ void KERNEL(vl_add_host_force)(const StepParameters *step, Tile *tile) {
 }
 
 /* At a weight of 1. A tether and a goal read their curves backwards, as they grow with the distance. */
-static vec influence_on(GLOBAL const Influence *influence, const Box *box, const Tile *tile, int i) {
+static vec influence_on(GLOBAL const Influence *influence, const StepParameters *step, const Tile *tile,
+                        int i) {
     const float radius = influence->shown.radius;
-    const vec offset = offset_between(box, position_of(tile, i), vec_splat(influence->shown.position));
+    const vec offset = offset_between(&step->box, position_of(tile, i), vec_splat(influence->shown.position));
     const wide distance = length(offset),
                share = mul(distance, splat(radius > 0 ? 1 / radius : ENDLESS_RADIUS));
-    const vec towards = direction(offset, distance);
+    vec towards = direction(offset, distance);
     const mask inside = less(distance, splat(radius));
     if (influence->shown.kind == VOLERY_INFLUENCE_TETHER)
         return vec_choose(inside, vec_zero(),
                           times(curve_at(&influence->curve, sub(splat(2), share)), towards));
     if (influence->shown.kind == VOLERY_INFLUENCE_GOAL) {
+#if !ON_DEVICE
+        if (step->look_ahead > 0 && tile->buffers->obstacles->count > 0)
+            towards = KERNEL(vl_way_to)(step, tile, i, offset, radius < ENDLESS_RADIUS ? radius : 0);
+#endif
         const vec wanted = times(curve_at(&influence->curve, sub(splat(1), share)), towards);
         return minus(wanted, over(velocity_of(tile, i), trait(tile, i, TRAIT_SPEED_MAX)));
     }
@@ -100,7 +105,7 @@ void KERNEL(vl_add_influence_forces)(const StepParameters *step, Tile *tile) {
             const wide weight =
                 influence->by_fear ? trait(tile, i, TRAIT_FEAR_WEIGHT) : splat(influence->shown.weight);
             add_force(tile, i,
-                      vec_choose(exempt, vec_zero(), times(weight, influence_on(influence, box, tile, i))));
+                      vec_choose(exempt, vec_zero(), times(weight, influence_on(influence, step, tile, i))));
         }
     }
 }

@@ -64,6 +64,9 @@ Stage KERNEL(vl_steer_informed), KERNEL(vl_follow_leader_path), KERNEL(vl_apply_
     KERNEL(vl_wander), KERNEL(vl_avoid_obstacles), KERNEL(vl_limit_turn), KERNEL(vl_limit_speed),
     KERNEL(vl_move);
 
+/* The direction in which to fly to a place at this offset: straight there, or round what is in the way. */
+vec KERNEL(vl_way_to)(const StepParameters *step, const Tile *tile, int i, vec offset, float arrival);
+
 /* Extreme parameters can ask for a velocity whose square would overflow. Only its direction matters then. */
 INLINE vec bounded_desired_velocity(const Tile *tile, int i) {
     const vec desired = desired_velocity_of(tile, i);

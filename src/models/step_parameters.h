@@ -60,6 +60,7 @@ typedef struct StepParameters {
     Box box;
     float dt;
     float wall_margin, wall_push, obstacle_margin;
+    float look_ahead;    /* as a length */
     float world_damping; /* the weight of those forces of the world that steer towards a velocity */
 
     int model;

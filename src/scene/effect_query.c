@@ -56,6 +56,14 @@ static bool has_obstacles(const EffectQuery *query) {
     return found;
 }
 
+static bool has_goals(const EffectQuery *query) {
+    for (size_t index = 0; index < list_length(query->scene, KEY_INFLUENCES); index++)
+        if (field_of(query->scene, record_of(KEY_INFLUENCES, index), KEY_INFLUENCE_KIND) ==
+            VOLERY_INFLUENCE_GOAL)
+            return true;
+    return query->may_change[KEY_INFLUENCE_KIND] || uses_action(query, ACTION_ADD_INFLUENCE);
+}
+
 static bool has_avoidance(const EffectQuery *query) {
     for (size_t index = 0; index < list_length(query->scene, KEY_RELATIONS); index++)
         if (field_of(query->scene, record_of(KEY_RELATIONS, index), KEY_RELATION_AVOID) == 1) return true;
@@ -114,8 +122,12 @@ static const char *reason_unmet(const EffectQuery *query, Condition condition) {
     case CONDITION_LAID_OUT:
         return unless(layout != LAYOUT_NONE || respawns, "while start.layout is none; choose a layout");
     case CONDITION_CENTRAL_START:
-        return unless(layout != LAYOUT_RANDOM && layout != LAYOUT_NONE,
+        return unless(layout != LAYOUT_RANDOM && layout != LAYOUT_NONE && layout != LAYOUT_MESH,
                       "unless start.layout is disk, ring or square");
+    case CONDITION_MESH_START: return unless(layout == LAYOUT_MESH, "unless start.layout is mesh");
+    case CONDITION_LOCAL_START:
+        return unless(layout != LAYOUT_RANDOM && layout != LAYOUT_NONE,
+                      "unless start.layout is disk, ring, square or mesh");
     case CONDITION_TURNING_WALLS:
         return unless(may_be(query, KEY_WORLD_EDGES, EDGES_TURN), "unless world.edges is turn");
     case CONDITION_SURFACES:
@@ -168,10 +180,27 @@ static const char *reason_unmet(const EffectQuery *query, Condition condition) {
         return unless(may_differ_from(query, KEY_OBSTACLES_LAYOUT, OBSTACLES_NONE),
                       "while obstacles.layout is none");
     case CONDITION_ROUND:
-        return unless(radius_sizes_obstacle(query), "on a plane, or on a box whose sides are all given");
+        return unless(radius_sizes_obstacle(query),
+                      "unless the obstacle is a ball, a pillar, or a box with a side that is not given");
     case CONDITION_BOX:
-        return unless(may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_BOX),
-                      "unless the obstacle's shape is box");
+        return unless(may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_BOX) ||
+                          may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_TERRAIN),
+                      "unless the obstacle's shape is box or terrain");
+    case CONDITION_TRIANGLES:
+        return unless(may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_MESH) ||
+                          may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_TERRAIN),
+                      "unless the obstacle's shape is mesh or terrain");
+    case CONDITION_POLYGON:
+        return unless(may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_POLYGON),
+                      "unless the obstacle's shape is polygon");
+    case CONDITION_BOUNDED:
+        return unless(may_differ_from(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_PLANE), "on a plane");
+    case CONDITION_TURNABLE:
+        return unless(may_differ_from(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_BALL) &&
+                          (scene_value(scene, KEY_DIMENSIONS) == 3 ||
+                           may_differ_from(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_PILLAR)),
+                      "on a ball or a disc");
+    case CONDITION_GOALS: return unless(has_goals(query), "without an influence of the kind goal");
     case CONDITION_PLANE:
         return unless(may_be(query, KEY_OBSTACLE_SHAPE, VOLERY_SHAPE_PLANE),
                       "unless the obstacle's shape is plane");

@@ -23,7 +23,14 @@ typedef enum ParameterKey {
 #undef PARAMETER
 
 /* The choices of start.layout. */
-typedef enum StartLayout { LAYOUT_RANDOM, LAYOUT_DISK, LAYOUT_RING, LAYOUT_NONE, LAYOUT_SQUARE } StartLayout;
+typedef enum StartLayout {
+    LAYOUT_RANDOM,
+    LAYOUT_DISK,
+    LAYOUT_RING,
+    LAYOUT_NONE,
+    LAYOUT_SQUARE,
+    LAYOUT_MESH
+} StartLayout;
 
 /* The choices of pointer.mode. */
 typedef enum PointerMode { POINTER_NONE, POINTER_SCARES, POINTER_ATTRACTS } PointerMode;

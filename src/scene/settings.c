@@ -98,6 +98,8 @@ volery_status vl_compile_scene(const volery_scene *scene, Settings *settings, vo
                            .formation = formation_of(scene)};
     TRY(compile_curves(scene, settings, error));
     TRY(vl_compile_species(scene, settings, error));
+    settings->look_ahead = as_float(scene_value(scene, KEY_OBSTACLES_LOOK_AHEAD) *
+                                    settings->traits.largest[TRAIT_SPEED_MAX] * vl_reference_dt(scene));
     settings->columns = columns_for(settings);
     return VOLERY_OK;
 }

@@ -17,7 +17,8 @@ typedef struct Settings {
     float dt, reference_dt;
     double step_ratio; /* see vl_step_ratio */
     float wall_margin, wall_push, obstacle_margin;
-    int nearest; /* k, or -1 for the metric rule */
+    float look_ahead; /* as a length */
+    int nearest;      /* k, or -1 for the metric rule */
     Curve curves[AVOIDANCE];
     Formation formation;
     uint64_t columns; /* that each boid needs */

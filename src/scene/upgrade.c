@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "scene/command_fields.h"
+#include "volery/surroundings.h"
 
 bool vl_timeline_sets(const volery_scene *scene, ParameterKey key) {
     for (size_t index = 0; index < list_length(scene, KEY_TIMELINE); index++) {
@@ -25,8 +27,29 @@ static void keep_amounts_per_step(volery_scene *scene, bool dt_changes) {
         scene->top[KEY_REFERENCE_DT] = number_cell(dt);
 }
 
+static bool may_have_goal(const volery_scene *scene) {
+    bool found = false;
+    for (size_t index = 0; index < list_length(scene, KEY_INFLUENCES); index++)
+        found |=
+            field_of(scene, record_of(KEY_INFLUENCES, index), KEY_INFLUENCE_KIND) == VOLERY_INFLUENCE_GOAL;
+    for (size_t index = 0; index < list_length(scene, KEY_TIMELINE); index++) {
+        const Cell *command = timeline_command(scene, index);
+        const char *key = text_argument(command, KEY_COMMAND_KEY);
+        found |= argument_or(command, KEY_COMMAND_KIND, 0) == VOLERY_INFLUENCE_GOAL ||
+                 (key && strstr(key, ".kind"));
+    }
+    return found;
+}
+
+void vl_keep_straight_goals(volery_scene *scene, const volery_scene *script) {
+    if (scene_value(scene, KEY_FORMAT) == 1 && !scene->top[KEY_OBSTACLES_LOOK_AHEAD].given &&
+        may_have_goal(script))
+        scene->top[KEY_OBSTACLES_LOOK_AHEAD] = number_cell(0);
+}
+
 static volery_status from_format_1(volery_scene *scene, bool dt_changes, volery_error *error) {
     keep_amounts_per_step(scene, dt_changes);
+    vl_keep_straight_goals(scene, scene);
     (void)error;
     return VOLERY_OK;
 }

@@ -11,8 +11,7 @@ static volery_status check_followers(const volery_scene *scene, Address address,
                  : VOLERY_OK;
 }
 
-static volery_status check_obstacle(const volery_scene *scene, Address record, volery_error *error) {
-    if (field_of(scene, record, KEY_OBSTACLE_SHAPE) != VOLERY_SHAPE_PLANE) return VOLERY_OK;
+static volery_status check_plane(const volery_scene *scene, Address record, volery_error *error) {
     const unsigned long index = (unsigned long)record.index;
     if (scene_value(scene, KEY_WORLD_EDGES) == EDGES_WRAP)
         return REFUSE(
@@ -24,6 +23,61 @@ static volery_status check_obstacle(const volery_scene *scene, Address record, v
         error,
         "obstacles.list.%lu is a plane, so it needs the way out of it, as in \"direction\": {\"y\": 1}",
         index);
+}
+
+/* `user` is the key that asks for the file at `address`. */
+static volery_status check_triangles(const volery_scene *scene, Address user, Address address,
+                                     volery_asset_kind kind, volery_error *error) {
+    const char *value = kind == VOLERY_ASSET_MESH ? "mesh" : "terrain";
+    const Asset *asset = vl_asset_of(scene, address);
+    if (scene_value(scene, KEY_DIMENSIONS) != 3)
+        return REFUSE(error, "%s is %s, which needs dimensions=3%s", vl_address_text(user).text, value,
+                      user.list == KEY_OBSTACLES ? "; in 2D use a polygon" : "");
+    if (!asset)
+        return REFUSE(error, "%s is %s, so %s must name %s", vl_address_text(user).text, value,
+                      vl_address_text(address).text, vl_asset_kind_text(kind));
+    if (asset->shown.kind == kind) return VOLERY_OK;
+    return REFUSE(error, "%s is %s, but %s is %s; it must be %s", vl_address_text(user).text, value,
+                  vl_address_text(address).text, vl_asset_kind_text(asset->shown.kind),
+                  vl_asset_kind_text(kind));
+}
+
+static volery_status check_polygon(const volery_scene *scene, Address record, volery_error *error) {
+    const unsigned long index = (unsigned long)record.index;
+    if (scene_value(scene, KEY_DIMENSIONS) != 2)
+        return REFUSE(error, "obstacles.list.%lu is a polygon, which needs dimensions=2; in 3D use a mesh",
+                      index);
+    const char *text = vl_text(scene, with_key(record, KEY_OBSTACLE_POINTS));
+    int count = 0;
+    double point[3];
+    for (int numbers = 0; text && (numbers = vl_next_point(&text, point)) > 0; count++)
+        if (numbers != 2 || fabs(point[0]) > 1e9 || fabs(point[1]) > 1e9)
+            return REFUSE(error,
+                          "obstacles.list.%lu.points: point %d must be [x, y], both within 1e9 of zero",
+                          index, count + 1);
+    if (count >= 3) return VOLERY_OK;
+    return REFUSE(error,
+                  "obstacles.list.%lu is a polygon, so it needs at least 3 corners, as in \"points\": "
+                  "[[0,0],[90,0],[0,60]]",
+                  index);
+}
+
+static volery_status check_obstacle(const volery_scene *scene, Address record, volery_error *error) {
+    const Address shape = with_key(record, KEY_OBSTACLE_SHAPE), file = with_key(record, KEY_OBSTACLE_FILE);
+    switch ((int)vl_value(scene, shape)) {
+    case VOLERY_SHAPE_PLANE: return check_plane(scene, record, error);
+    case VOLERY_SHAPE_MESH: return check_triangles(scene, shape, file, VOLERY_ASSET_MESH, error);
+    case VOLERY_SHAPE_TERRAIN: return check_triangles(scene, shape, file, VOLERY_ASSET_HEIGHT_MAP, error);
+    case VOLERY_SHAPE_POLYGON: return check_polygon(scene, record, error);
+    default: return VOLERY_OK;
+    }
+}
+
+static volery_status check_start(const volery_scene *scene, volery_error *error) {
+    const Address file = top_address(KEY_START_FILE);
+    if (scene_value(scene, KEY_START_LAYOUT) != LAYOUT_MESH) return VOLERY_OK;
+    TRY(vl_check_asset_named(scene, file, vl_text(scene, file), error));
+    return check_triangles(scene, top_address(KEY_START_LAYOUT), file, VOLERY_ASSET_MESH, error);
 }
 
 static volery_status check_influence(const volery_scene *scene, Address record, volery_error *error) {
@@ -65,6 +119,7 @@ volery_status vl_check_list(const volery_scene *scene, ParameterKey list, volery
 
 volery_status vl_compile_and_validate(const volery_scene *scene, Settings *settings, volery_error *error) {
     TRY(vl_compile_scene(scene, settings, error));
+    TRY(check_start(scene, error));
     for (ParameterKey key = 0; key < KEY_END; key++)
         if (scene->fields[key] > 0) TRY(vl_check_list(scene, key, error));
     return VOLERY_OK;

@@ -57,11 +57,26 @@ static bool is_offset(const volery_scene *scene, Address influence) {
            (kind == VOLERY_INFLUENCE_SHAPE && !is_given(scene, influence, KEY_INFLUENCE_FILE));
 }
 
+static bool starts_at_zero(const volery_scene *scene, Address coordinate) {
+    const double shape = plain_value(scene, coordinate, KEY_OBSTACLE_SHAPE);
+    return shape == VOLERY_SHAPE_POLYGON ||
+           (shape == VOLERY_SHAPE_TERRAIN && coordinate.key == KEY_OBSTACLE_Y);
+}
+
+static double followed_side(const volery_scene *scene, Address side) {
+    if (plain_value(scene, side, KEY_OBSTACLE_SHAPE) != VOLERY_SHAPE_TERRAIN)
+        return 2 * plain_value(scene, side, KEY_OBSTACLE_RADIUS);
+    const int axis = (int)side.key - KEY_OBSTACLE_WIDTH;
+    return plain_value(scene, top_address(KEY_END), KEY_WORLD_WIDTH + axis) / (axis == 1 ? 4 : 1);
+}
+
 static double followed_position(const volery_scene *scene, Address address) {
-    static const ParameterKey firsts[] = {KEY_OBSTACLE_X, KEY_INFLUENCE_X, KEY_LEADER_X, KEY_POINTER_X};
+    static const ParameterKey firsts[] = {KEY_OBSTACLE_X, KEY_INFLUENCE_X, KEY_LEADER_X, KEY_POINTER_X,
+                                          KEY_START_X};
     for (size_t i = 0; i < LENGTH(firsts); i++) {
         const int axis = (int)address.key - (int)firsts[i];
         if (axis < 0 || axis > 2) continue;
+        if (firsts[i] == KEY_OBSTACLE_X && starts_at_zero(scene, address)) return 0;
         if (firsts[i] == KEY_INFLUENCE_X && is_offset(scene, address)) return 0;
         const char *path =
             firsts[i] == KEY_LEADER_X ? vl_text(scene, with_key(address, KEY_LEADER_PATH)) : NULL;
@@ -107,7 +122,7 @@ static double followed_value(const volery_scene *scene, Address address) {
     case KEY_OBSTACLES_MARGIN: return 15 * plain_value(scene, top, KEY_SPEED_MAX) * vl_reference_dt(scene);
     case KEY_OBSTACLE_WIDTH:
     case KEY_OBSTACLE_HEIGHT:
-    case KEY_OBSTACLE_DEPTH: return 2 * plain_value(scene, address, KEY_OBSTACLE_RADIUS);
+    case KEY_OBSTACLE_DEPTH: return followed_side(scene, address);
     case KEY_INFLUENCE_CLOSED:
     case KEY_INFLUENCE_ROTATION_X:
     case KEY_INFLUENCE_ROTATION_Y:

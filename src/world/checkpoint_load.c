@@ -248,6 +248,7 @@ static volery_status load_world(const Partition *partition, ByteSpan whole, cons
     if (status == VOLERY_OK) status = read_scene(fields, "script", script, error);
     if (status == VOLERY_OK) status = vl_share_assets(script, scene, error);
     if (status == VOLERY_OK) status = vl_share_assets(scene, script, error);
+    if (status == VOLERY_OK) vl_keep_straight_goals(scene, script);
     if (status == VOLERY_OK)
         status = vl_upgrade(scene, vl_timeline_sets(script, KEY_DT) || is_eased(fields, KEY_DT), error);
     if (status != VOLERY_OK) {

@@ -6,7 +6,7 @@
 #define DRAWN_SHARE (1.0 / 8)
 #define ERASER_SHARE (1.0 / 3)
 
-enum { MAX_FIELDS = 16 };
+enum { MAX_FIELDS = 32 };
 
 static void put_field(Cell *cells, ParameterKey list, ParameterKey key, double value) {
     cells[key - list - 1] = number_cell(value);
@@ -83,8 +83,8 @@ static bool touches_obstacle(const void *context, size_t index) {
     const Eraser *eraser = context;
     const Obstacle *obstacle = obstacle_at(&eraser->world->obstacles, index);
     return eraser->everything ||
-           surface_at(obstacle, offset_from(obstacle, &eraser->world->settings.box, eraser->point)).gap <
-               eraser->radius;
+           vl_nearest_surface(obstacle, offset_from(obstacle, &eraser->world->settings.box, eraser->point))
+                   .gap < eraser->radius;
 }
 
 static bool touches_influence(const void *context, size_t index) {

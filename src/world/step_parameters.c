@@ -113,6 +113,7 @@ void vl_prepare_step(volery_world *world, const FlockBounds *bounds, StepParamet
                          .wall_margin = settings->wall_margin,
                          .wall_push = settings->wall_push,
                          .obstacle_margin = settings->obstacle_margin,
+                         .look_ahead = settings->look_ahead,
                          .world_damping = settings->step_ratio > 1 ? world_damping(world) : 0,
                          .model = settings->model,
                          .features = model->features,
