@@ -57,7 +57,7 @@ VOLERY_API const volery_asset *volery_scene_asset(const volery_scene *scene, con
 VOLERY_API bool volery_is_asset_name(const char *text);
 
 /* Let go of the assets that no key and no command names. A world also keeps those that it began with, and
- * those of the commands that it has recorded. */
+ * those of its snapshots and of the commands that it has recorded. */
 VOLERY_API void volery_scene_drop_unused_assets(volery_scene *scene);
 VOLERY_API void volery_drop_unused_assets(volery_world *world);
 

@@ -19,7 +19,8 @@ VOLERY_API volery_status volery_add_forces(volery_world *world, const float *x, 
 VOLERY_API volery_status volery_move_boids(volery_world *world, const double *positions,
                                            const double *velocities, size_t *culprit, volery_error *error);
 
-/* Finds a boid's row by a linear search of the ids. False if there is no such boid. */
+/* Finds a boid's row. False if there is no such boid. The first search after a step indexes the flock; each
+ * further one takes constant time, also between commands that add, set or erase a boid. */
 VOLERY_API bool volery_find(const volery_world *world, uint32_t id, size_t *row);
 
 /* Writes where each row's boid was `fraction` (0 to 1) of the way through the last step, by going back along

@@ -30,7 +30,7 @@ typedef struct volery_instances {
     float *positions;   /* 3 each; z is 0 in 2D */
     float *rotations;   /* 4 each: a unit quaternion x, y, z, w, with w at least 0 */
     float *phases;      /* of the wingbeat or the tail, from 0 to below 1; it stands still at rest */
-    uint8_t *behaviors; /* 0 flying, 1 landing, 2 perched, 3 taking off */
+    uint8_t *behaviors; /* a volery_behavior */
     double origin[3];   /* the point of the scene that positions are measured from */
 } volery_instances;
 

@@ -5,13 +5,24 @@
 #include "lib/render/bird_mesh.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { GL_UNSIGNED_BYTE = 5121, GL_FLOAT = 5126, GL_ARRAY_BUFFER = 34962, GL_ELEMENT_ARRAY_BUFFER = 34963 };
-enum { MESH_ACCESSORS = 2, KEYS_VIEW = 2, TRIANGLES_PADDING = (4 - sizeof bird_triangles % 4) % 4 };
-enum { MESH_SIZE = sizeof bird_points + sizeof bird_triangles + TRIANGLES_PADDING };
+enum {
+    POINT_SETS = 1 + MORPH_TARGETS,
+    MESH_ACCESSORS = POINT_SETS + 1,
+    KEYS_VIEW = 2,
+    TRIANGLES_PADDING = (4 - sizeof bird_triangles % 4) % 4
+};
+enum {
+    POINTS_SIZE = POINT_SETS * sizeof bird_points,
+    MESH_SIZE = POINTS_SIZE + sizeof bird_triangles + TRIANGLES_PADDING
+};
 enum { JSON_START = 20, CHUNK_HEADER_SIZE = 8 };
 
-static const char *const channel_names[CHANNELS] = {"translation", "rotation", "scale"};
+static const char *const channel_names[CHANNELS] = {"translation", "rotation", "scale", "weights"};
+static const char morph_names[] =
+    "\"wings_up\",\"wings_down\",\"phase\",\"landing\",\"perched\",\"taking_off\"";
 
 typedef struct Glb {
     FILE *stream;
@@ -20,7 +31,23 @@ typedef struct Glb {
     size_t count;
     uint32_t mesh_of[MAX_KINDS], kind_of[MAX_KINDS], meshes;
     size_t keys_size;
+    float points[POINT_SETS][BIRD_POINTS][3]; /* the bird's, and then how far each morph target moves them */
 } Glb;
+
+/* The wings are raised, lowered, or folded back along the body. The other targets only carry a number. */
+static void make_points(Glb *glb) {
+    memcpy(glb->points[0], bird_points, sizeof bird_points);
+    for (int point = 0; point < BIRD_POINTS; point++) {
+        const float side = bird_points[point][2],
+                    span = fmaxf(fabsf(side) - bird_points[BIRD_RIGHT + BIRD_TAIL][2], 0);
+        const float inward = copysignf(span, -side);
+        const float moves[MORPH_TARGETS][3] = {[MORPH_WINGS_UP] = {0, 0.75F * span, 0.3F * inward},
+                                               [MORPH_WINGS_DOWN] = {0, -0.6F * span, 0.2F * inward},
+                                               [MORPH_PERCHED] = {-0.45F * span, 0, inward}};
+        for (int target = 0; target < MORPH_TARGETS; target++)
+            memcpy(glb->points[1 + target][point], moves[target], sizeof moves[target]);
+    }
+}
 
 static const char *comma(size_t index) { return index > 0 ? "," : ""; }
 
@@ -54,11 +81,16 @@ static void print_nodes(const Glb *glb) {
 
 static void print_meshes(const Glb *glb) {
     fputs(",\"meshes\":[", glb->stream);
-    for (uint32_t mesh = 0; mesh < glb->meshes; mesh++)
+    for (uint32_t mesh = 0; mesh < glb->meshes; mesh++) {
         fprintf(glb->stream,
-                "%s{\"name\":\"%s\",\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1,"
-                "\"material\":%" PRIu32 "}]}",
-                comma(mesh), glb->instance_set->styles[glb->kind_of[mesh]].quoted_name, mesh);
+                "%s{\"name\":\"%s\",\"extras\":{\"targetNames\":[%s]},\"primitives\":[{\"attributes\":"
+                "{\"POSITION\":0},\"indices\":%d,\"material\":%" PRIu32 ",\"targets\":[",
+                comma(mesh), glb->instance_set->styles[glb->kind_of[mesh]].quoted_name, morph_names,
+                POINT_SETS, mesh);
+        for (size_t target = 0; target < MORPH_TARGETS; target++)
+            fprintf(glb->stream, "%s{\"POSITION\":%zu}", comma(target), 1 + target);
+        fputs("]}]}", glb->stream);
+    }
     fputs("],\"materials\":[", glb->stream);
     for (uint32_t mesh = 0; mesh < glb->meshes; mesh++) {
         const SpeciesStyle *style = &glb->instance_set->styles[glb->kind_of[mesh]];
@@ -102,20 +134,27 @@ static void print_animation(const Glb *glb) {
     fputs("]}]", glb->stream);
 }
 
-static void print_mesh_accessors(FILE *stream) {
+static void print_point_accessor(FILE *stream, const float *points, size_t set) {
     float least[3] = {0}, most[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
-        least[axis] = most[axis] = bird_points[0][axis];
+        least[axis] = most[axis] = points[axis];
         for (int point = 1; point < BIRD_POINTS; point++) {
-            least[axis] = minf(least[axis], bird_points[point][axis]);
-            most[axis] = maxf(most[axis], bird_points[point][axis]);
+            least[axis] = minf(least[axis], points[3 * point + axis]);
+            most[axis] = maxf(most[axis], points[3 * point + axis]);
         }
     }
-    fprintf(stream, "{\"bufferView\":0,\"componentType\":%d,\"type\":\"VEC3\",\"count\":%d", GL_FLOAT,
-            BIRD_POINTS);
+    fprintf(stream,
+            "{\"bufferView\":0,\"byteOffset\":%zu,\"componentType\":%d,\"type\":\"VEC3\",\"count\":%d",
+            set * sizeof bird_points, GL_FLOAT, BIRD_POINTS);
     print_numbers(stream, "min", least, 3);
     print_numbers(stream, "max", most, 3);
-    fprintf(stream, "},{\"bufferView\":1,\"componentType\":%d,\"type\":\"SCALAR\",\"count\":%d}",
+    fputs("},", stream);
+}
+
+static void print_mesh_accessors(const Glb *glb) {
+    for (size_t set = 0; set < POINT_SETS; set++)
+        print_point_accessor(glb->stream, (const float *)glb->points[set], set);
+    fprintf(glb->stream, "{\"bufferView\":1,\"componentType\":%d,\"type\":\"SCALAR\",\"count\":%d}",
             GL_UNSIGNED_BYTE, 3 * BIRD_TRIANGLES);
 }
 
@@ -130,7 +169,7 @@ static void open_accessor(Glb *glb, size_t count, size_t width) {
 
 static void print_accessors(Glb *glb) {
     fputs(",\"accessors\":[", glb->stream);
-    print_mesh_accessors(glb->stream);
+    print_mesh_accessors(glb);
     for (const AnimatedNode *node = glb->nodes; node < glb->nodes + glb->count; node++)
         for (Channel channel = 0; channel < CHANNELS; channel++) {
             if (!is_sampled(node, channel)) continue;
@@ -140,15 +179,18 @@ static void print_accessors(Glb *glb) {
             print_numbers(glb->stream, "min", times, 1);
             print_numbers(glb->stream, "max", times + count - 1, 1);
             fputc('}', glb->stream);
-            open_accessor(glb, count, channel_width(channel));
+            if (channel == WEIGHTS)
+                open_accessor(glb, count * MORPH_TARGETS, 1);
+            else
+                open_accessor(glb, count, channel_width(channel));
             fputc('}', glb->stream);
         }
     fprintf(glb->stream,
-            "],\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu,\"target\":%d},"
-            "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu,\"target\":%d},"
+            "],\"bufferViews\":[{\"buffer\":0,\"byteLength\":%d,\"byteStride\":12,\"target\":%d},"
+            "{\"buffer\":0,\"byteOffset\":%d,\"byteLength\":%zu,\"target\":%d},"
             "{\"buffer\":0,\"byteOffset\":%d,\"byteLength\":%zu}],\"buffers\":[{\"byteLength\":%zu}]",
-            sizeof bird_points, GL_ARRAY_BUFFER, sizeof bird_points, sizeof bird_triangles,
-            GL_ELEMENT_ARRAY_BUFFER, MESH_SIZE, glb->keys_size, MESH_SIZE + glb->keys_size);
+            POINTS_SIZE, GL_ARRAY_BUFFER, POINTS_SIZE, sizeof bird_triangles, GL_ELEMENT_ARRAY_BUFFER,
+            MESH_SIZE, glb->keys_size, MESH_SIZE + glb->keys_size);
 }
 
 static void print_json(Glb *glb, uint64_t first_step) {
@@ -183,7 +225,7 @@ static void put_words(FILE *stream, const void *words, size_t count) {
 static void put_buffer(const Glb *glb) {
     put_words(glb->stream, &(uint32_t){(uint32_t)(MESH_SIZE + glb->keys_size)}, 1);
     fwrite("BIN", 1, 4, glb->stream);
-    put_words(glb->stream, bird_points, sizeof bird_points / sizeof(float));
+    put_words(glb->stream, glb->points, POINTS_SIZE / sizeof(float));
     fwrite(bird_triangles, 1, sizeof bird_triangles, glb->stream);
     fwrite("\0\0\0", 1, TRIANGLES_PADDING, glb->stream);
     for (const AnimatedNode *node = glb->nodes; node < glb->nodes + glb->count && !ferror(glb->stream);
@@ -210,6 +252,7 @@ bool glb_write(Output *output, const InstanceSet *instance_set, const AnimatedNo
                uint64_t first_step, Failure *failure) {
     Glb glb = {.stream = output_stream(output), .instance_set = instance_set, .nodes = nodes, .count = count};
     choose_meshes(&glb);
+    make_points(&glb);
     if (!output_seek(output, JSON_START, failure)) return false;
     print_json(&glb, first_step);
     size_t size = (size_t)ftell(glb.stream);

@@ -4,9 +4,22 @@
 
 #include "lib/export/instances.h"
 
-typedef enum Channel { TRANSLATION, ROTATION, SCALE, CHANNELS } Channel;
+typedef enum Channel { TRANSLATION, ROTATION, SCALE, WEIGHTS, CHANNELS } Channel;
 
-static inline size_t channel_width(Channel channel) { return channel == ROTATION ? 4 : 3; }
+/* The weights of morph targets are the only numbers besides a transform that every importer animates. */
+enum {
+    MORPH_WINGS_UP,
+    MORPH_WINGS_DOWN,
+    MORPH_PHASE,
+    MORPH_LANDING,
+    MORPH_PERCHED,
+    MORPH_TAKING_OFF,
+    MORPH_TARGETS
+};
+
+static inline size_t channel_width(Channel channel) {
+    return channel == WEIGHTS ? MORPH_TARGETS : channel == ROTATION ? 4 : 3;
+}
 
 /* Times are floats, in seconds. A value is channel_width floats. */
 typedef struct Keyframes {

@@ -50,16 +50,42 @@ bool instances_read_styles(InstanceSet *instance_set, const volery_scene *scene,
     return true;
 }
 
-static void move(Instance *instance, const TrackPoint *track, const volery_flock *flock, uint64_t steps) {
-    instance->track = *track;
-    for (int axis = 0; axis < flock->dimensions; axis++)
-        instance->track.position[axis] = (float)(flock->origin[axis] + track->position[axis]);
-    attitude_follow(&instance->attitude, track->velocity, flock->dimensions, (float)steps);
-    attitude_rotation(&instance->attitude, instance->rotation);
+/* The frame's tracks as one flock, since under MPI no world holds them all. */
+static bool pose(InstanceSet *instance_set, volery_world *world, Failure *failure) {
+    Instance *instances = instance_set->instances.items;
+    const size_t count = instance_set->instances.count;
+    enum { VELOCITIES, PHASES = 3, ROTATIONS, COLUMNS = ROTATIONS + 4 };
+    float *cells = calloc(count + 1, COLUMNS * sizeof *cells);
+    uint32_t *ids = calloc(count + 1, sizeof *ids);
+    if (!instance_set->instancer) instance_set->instancer = volery_instancer_create(NULL);
+    bool ok = (cells && ids && instance_set->instancer) || OUT_OF_MEMORY(failure);
+    if (ok) {
+        volery_flock flock = {.count = count, .dimensions = volery_boids(world)->dimensions, .id = ids};
+        for (size_t i = 0; i < count; i++) ids[i] = instances[i].track.id;
+        for (size_t axis = 0; axis < 3; axis++) {
+            float *column = cells + (VELOCITIES + axis) * count;
+            for (size_t i = 0; i < count; i++) column[i] = instances[i].track.velocity[axis];
+            flock.position[axis] = flock.velocity[axis] = column; /* no position is asked for */
+        }
+        const volery_instances poses = {.rotations = cells + ROTATIONS * count,
+                                        .phases = cells + PHASES * count};
+        volery_error error;
+        ok = succeeded(volery_fill_instances(instance_set->instancer, world, &flock, 1, &poses, &error),
+                       &error, failure);
+        for (size_t i = 0; i < count; i++) {
+            const float *now = poses.rotations + 4 * i;
+            float *last = instances[i].rotation, sign = dot(now, last) + now[3] * last[3] < 0 ? -1.0F : 1.0F;
+            for (int part = 0; part < 4; part++) last[part] = sign * now[part];
+            instances[i].phase = poses.phases[i];
+        }
+    }
+    free(cells);
+    free(ids);
+    return ok;
 }
 
 /* Ids only increase, so the survivors are compacted in place, and new boids are appended. */
-bool instances_update(InstanceSet *instance_set, Recording *recording, const volery_world *world,
+bool instances_update(InstanceSet *instance_set, Recording *recording, volery_world *world,
                       Failure *failure) {
     TrackFrame frame;
     if (!track_frame_begin(&frame, recording, world, failure)) return false;
@@ -72,11 +98,18 @@ bool instances_update(InstanceSet *instance_set, Recording *recording, const vol
             while (next < before && instances[next].track.id < track->id) next++;
             Instance instance =
                 next < before ? instances[next++] : (Instance){.number = instance_set->appeared++};
-            move(&instance, track, frame.boids.flock, volery_step_count(world) - instance_set->step);
+            instance.track = *track;
+            for (int axis = 0; axis < 3; axis++)
+                instance.track.position[axis] =
+                    (float)(volery_boids(world)->origin[axis] + track->position[axis]);
             if (!array_append(&instance_set->instances, &instance, sizeof instance))
                 return OUT_OF_MEMORY(failure);
         }
     }
-    instance_set->step = volery_step_count(world);
-    return true;
+    return pose(instance_set, world, failure);
+}
+
+void instances_free(InstanceSet *instance_set) {
+    free(instance_set->instances.items);
+    volery_instancer_destroy(instance_set->instancer);
 }

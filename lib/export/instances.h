@@ -4,8 +4,8 @@
 
 #include "lib/export/tracks.h"
 #include "lib/os/array.h"
-#include "lib/render/attitude.h"
 #include "lib/render/color.h"
+#include "volery/instances.h"
 
 typedef struct SpeciesStyle {
     char quoted_name[2 * SPECIES_NAME_CAPACITY]; /* to stand between double quotes, in JSON or USD */
@@ -14,10 +14,11 @@ typedef struct SpeciesStyle {
 } SpeciesStyle;
 
 typedef struct Instance {
-    TrackPoint track; /* its position includes the origin */
-    Attitude attitude;
-    float rotation[4]; /* x y z w */
-    size_t number;     /* in the order of appearance */
+    TrackPoint track;  /* its position includes the origin */
+    float rotation[4]; /* x y z w; of q and -q the nearer to the last, so that interpolation goes the short
+                          way */
+    float phase;
+    size_t number; /* in the order of appearance */
 } Instance;
 
 typedef struct InstanceSet {
@@ -25,12 +26,12 @@ typedef struct InstanceSet {
     uint32_t kinds;
     Array instances; /* those of the latest frame, in the order of their ids */
     size_t appeared;
-    uint64_t step;
+    volery_instancer *instancer;
 } InstanceSet;
 
-/* Zero-initialise the set, and free `instances.items` afterwards. */
+/* Zero-initialise the set, and call instances_free afterwards. */
 bool instances_read_styles(InstanceSet *instance_set, const volery_scene *scene, Failure *failure);
-bool instances_update(InstanceSet *instance_set, Recording *recording, const volery_world *world,
-                      Failure *failure);
+bool instances_update(InstanceSet *instance_set, Recording *recording, volery_world *world, Failure *failure);
+void instances_free(InstanceSet *instance_set);
 
 #endif

@@ -53,6 +53,7 @@ size_t track_frame_next(TrackFrame *frame, TrackPoint tracks[TRACK_BATCH]) {
         uint32_t row = queue->rows[queue->done++];
         tracks[i] = (TrackPoint){.id = flock->id[row], .kind = frame->kinds.count - 1};
         if (!is_predator) tracks[i].kind = flock->species ? flock->species[row] : 0;
+        if (flock->behavior) tracks[i].behavior = flock->behavior[row];
         for (int axis = 0; axis < flock->dimensions; axis++) {
             tracks[i].position[axis] = flock->position[axis][row];
             tracks[i].velocity[axis] = flock->velocity[axis][row];

@@ -19,7 +19,7 @@ Kinds kinds_read(const volery_scene *scene);
 
 typedef struct TrackPoint {
     float position[3], velocity[3]; /* from the flock's origin; the third of each is 0 in 2D */
-    uint32_t id, kind;
+    uint32_t id, kind, behavior;
 } TrackPoint;
 
 typedef struct TrackQueue {

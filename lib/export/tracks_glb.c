@@ -97,6 +97,19 @@ static bool add_wrap_keys(const Animation *animation, AnimatedNode *node, const 
                         add_visibility_key(animation, node, enters, true));
 }
 
+static bool add_weights(const Animation *animation, AnimatedNode *node, const Instance *instance,
+                        double frame) {
+    const uint32_t behavior = instance->track.behavior;
+    const float stroke = behavior == VOLERY_BEHAVIOR_PERCHED ? 0 : sinf(FULL_TURN * instance->phase);
+    const float weights[MORPH_TARGETS] = {[MORPH_WINGS_UP] = fmaxf(stroke, 0),
+                                          [MORPH_WINGS_DOWN] = fmaxf(-stroke, 0),
+                                          [MORPH_PHASE] = instance->phase,
+                                          [MORPH_LANDING] = behavior == VOLERY_BEHAVIOR_LANDING,
+                                          [MORPH_PERCHED] = behavior == VOLERY_BEHAVIOR_PERCHED,
+                                          [MORPH_TAKING_OFF] = behavior == VOLERY_BEHAVIOR_TAKING_OFF};
+    return add_key(animation, node, WEIGHTS, frame, weights);
+}
+
 static bool add_pose(Animation *animation, const Instance *instance, uint64_t frame, const Space *space,
                      double elapsed) {
     bool newborn = instance->number == animation->nodes.count;
@@ -108,7 +121,8 @@ static bool add_pose(Animation *animation, const Instance *instance, uint64_t fr
         return false;
     *previous = (LastPose){instance->track, frame};
     return add_key(animation, node, TRANSLATION, (double)frame, instance->track.position) &&
-           add_key(animation, node, ROTATION, (double)frame, instance->rotation);
+           add_key(animation, node, ROTATION, (double)frame, instance->rotation) &&
+           add_weights(animation, node, instance, (double)frame);
 }
 
 static bool add(Recording *recording, volery_world *world, Failure *failure) {
@@ -149,7 +163,7 @@ static void release(void *state) {
         }
     free(nodes);
     free(animation->last_poses.items);
-    free(animation->instance_set.instances.items);
+    instances_free(&animation->instance_set);
     free(animation);
 }
 

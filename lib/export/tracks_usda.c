@@ -8,11 +8,20 @@
 #include <inttypes.h>
 #include <math.h>
 
-typedef enum Attribute { POSITIONS, VELOCITIES, ORIENTATIONS, IDS, PROTOTYPES, ATTRIBUTES } Attribute;
+typedef enum Attribute {
+    POSITIONS,
+    VELOCITIES,
+    ORIENTATIONS,
+    IDS,
+    PROTOTYPES,
+    PHASES,
+    BEHAVIORS,
+    ATTRIBUTES
+} Attribute;
 
-static const char *const declarations[ATTRIBUTES] = {"point3f[] positions", "vector3f[] velocities",
-                                                     "quath[] orientations", "int64[] ids",
-                                                     "int[] protoIndices"};
+static const char *const declarations[ATTRIBUTES] = {
+    "point3f[] positions", "vector3f[] velocities",  "quath[] orientations",   "int64[] ids",
+    "int[] protoIndices",  "float[] primvars:phase", "int[] primvars:behavior"};
 
 enum { LONGEST_VALUE = 5 * DECIMAL_CAPACITY };
 
@@ -110,6 +119,8 @@ static bool begin(Recording *recording, const volery_world *world, Failure *fail
     print_bird(stream);
     fputs("def PointInstancer \"Flock\"\n{\n", stream);
     print_prototypes(stream, &usda->instance_set);
+    fprintf(stream, "    %s (interpolation = \"vertex\")\n    %s (interpolation = \"vertex\")\n",
+            declarations[PHASES], declarations[BEHAVIORS]);
     for (Attribute attribute = 0; attribute < ATTRIBUTES; attribute++) {
         usda->samples[attribute] =
             attribute == 0 ? recording->output : output_open_another(recording->output, failure);
@@ -135,6 +146,8 @@ static char *put_value(char *text, const Usda *usda, Attribute attribute, const 
             numbers[part] = roundf(instance->rotation[(part + 3) % 4] * 1e4F) / 1e4F;
         return put_tuple(text, numbers, 4);
     case IDS: return decimal_from_whole(text, instance->track.id);
+    case PHASES: return decimal_from_float(text, floorf(instance->phase * 1e3F) / 1e3F);
+    case BEHAVIORS: return decimal_from_whole(text, instance->track.behavior);
     default: return decimal_from_whole(text, instance->track.kind);
     }
 }
@@ -185,7 +198,7 @@ static bool finish(Recording *recording, Failure *failure) {
 static void release(void *state) {
     Usda *usda = state;
     for (Attribute attribute = 1; attribute < ATTRIBUTES; attribute++) output_close(usda->samples[attribute]);
-    free(usda->instance_set.instances.items);
+    instances_free(&usda->instance_set);
     free(usda);
 }
 

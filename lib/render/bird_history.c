@@ -54,11 +54,11 @@ static bool rebuild_birds(TrailHistory *history, const volery_flock *flock) {
         const Bird *before = history_find(history, birds[index].id);
         if (!before) continue;
         birds[index].knot_count = before->knot_count;
-        birds[index].attitude = before->attitude;
         memcpy(&knots[index * length], &history->knots[(size_t)(before - history->birds) * length],
                length * sizeof *knots);
     }
-    history_free(history);
+    free(history->birds);
+    free(history->knots);
     history->birds = birds;
     history->knots = knots;
     history->count = flock->count;
@@ -88,6 +88,7 @@ static void gather_batch(void *context, size_t index, int worker) {
         }
         if (task->tints) bird->tint = task->tints[row];
         bird->species = (uint8_t)(flock->species ? flock->species[row] % LOOK_SPECIES : 0);
+        bird->behavior = (uint8_t)(flock->behavior ? flock->behavior[row] : 0);
         for (int axis = 0; axis < flock->dimensions; axis++) {
             bird->position[axis] = flock->position[axis][row];
             bird->velocity[axis] = flock->velocity[axis][row];
@@ -149,7 +150,11 @@ bool history_record(TrailHistory *history, const volery_flock *flock, const Tint
 void history_free(TrailHistory *history) {
     free(history->birds);
     free(history->knots);
+    free(history->rotations);
+    volery_instancer_destroy(history->instancer);
     history->birds = NULL;
     history->knots = NULL;
-    history->count = 0;
+    history->rotations = NULL;
+    history->instancer = NULL;
+    history->count = history->rotation_capacity = 0;
 }

@@ -5,10 +5,9 @@
 #ifndef VOLERY_RENDER_BIRD_HISTORY_H
 #define VOLERY_RENDER_BIRD_HISTORY_H
 
-#include "lib/render/attitude.h"
 #include "lib/render/camera.h"
 #include "lib/render/look.h"
-#include "volery/world.h"
+#include "volery/instances.h"
 
 enum { HISTORY_MAX_KNOTS = 256 };
 
@@ -21,9 +20,9 @@ typedef struct Bird {
     float position[3], velocity[3];
     uint32_t id;
     Tint tint;
-    uint8_t species;
+    uint8_t species, behavior;
     int knot_count;    /* how many of its knots are filled */
-    Attitude attitude; /* updated by birds_follow, if the look has bird shapes */
+    float rotation[4]; /* updated by birds_follow, if the look has bird shapes */
 } Bird;
 
 typedef struct TrailHistory {
@@ -35,7 +34,10 @@ typedef struct TrailHistory {
     int newest;  /* the index of the latest knot in every ring */
     bool started;
     uint64_t step;
-    double origin[3]; /* what the positions are measured from */
+    double origin[3];            /* what the positions are measured from */
+    volery_instancer *instancer; /* for birds_follow, with its rotations by row */
+    float *rotations;
+    size_t rotation_capacity;
 } TrailHistory;
 
 /* An empty history for trails of that many steps, seen at `scale` pixels per unit of length. Segments grow

@@ -5,10 +5,28 @@
 
 #include <string.h>
 
-void birds_follow(TrailHistory *history, int dimensions, uint64_t before) {
-    for (Bird *bird = history->birds; bird && bird < history->birds + history->count; bird++) {
-        if (history->step - before > 1) bird->attitude = (Attitude){0};
-        attitude_follow(&bird->attitude, bird->velocity, dimensions, (float)(history->step != before));
+bool birds_follow(TrailHistory *history, volery_world *world, const volery_flock *flock) {
+    if (flock->count == 0) return true;
+    float *rotations =
+        array_reserve(history->rotations, &history->rotation_capacity, flock->count, 4 * sizeof(float));
+    if (rotations) history->rotations = rotations;
+    if (!history->instancer) history->instancer = volery_instancer_create(NULL);
+    if (!rotations || !history->instancer ||
+        volery_fill_instances(history->instancer, world, flock, 1,
+                              &(volery_instances){.rotations = rotations}, NULL) != VOLERY_OK)
+        return false;
+    for (size_t row = 0; row < flock->count; row++)
+        memcpy(history_find(history, flock->id[row])->rotation, rotations + 4 * row, 4 * sizeof(float));
+    return true;
+}
+
+void bird_axes(const Bird *bird, float axes[3][3]) {
+    const float *part = bird->rotation;
+    for (int axis = 0; axis < 3; axis++) {
+        const int next = (axis + 1) % 3, last = (axis + 2) % 3;
+        axes[axis][axis] = 1 - 2 * (part[next] * part[next] + part[last] * part[last]);
+        axes[axis][next] = 2 * (part[axis] * part[next] + part[last] * part[3]);
+        axes[axis][last] = 2 * (part[axis] * part[last] - part[next] * part[3]);
     }
 }
 
@@ -16,7 +34,7 @@ static void flatten(const Shot *shot, const Bird *bird, const Projection *projec
                     float flat[BIRD_POINTS][2]) {
     const Camera *camera = &shot->camera;
     float axes[3][3], points[BIRD_POINTS][3], across[3], down[3];
-    attitude_axes(&bird->attitude, axes);
+    bird_axes(bird, axes);
     bird_pose(bird->id, shot->history->step, points);
     for (int axis = 0; axis < 3; axis++) {
         /* In perspective, what recedes also drifts towards the vanishing point. */

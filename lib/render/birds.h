@@ -7,6 +7,9 @@
 /* The steps that a bird takes to settle into its attitude. */
 enum { BIRDS_SETTLING_STEPS = 120 };
 
+/* The memory that following one takes, at most. */
+enum { BIRDS_POSE_BYTES = 100 };
+
 /* The wings meet along the spine, from the neck to the hips. Each has a wrist, a tip and an elbow. */
 enum {
     SILHOUETTE_NECK,
@@ -23,8 +26,11 @@ typedef struct Silhouette {
     float points[SILHOUETTE_POINTS][2];
 } Silhouette;
 
-/* Updates the attitudes to the step just recorded. `before` is the history's previous step. */
-void birds_follow(TrailHistory *history, int dimensions, uint64_t before);
+/* Updates the attitudes of the flock that was just recorded. Returns false when out of memory. */
+bool birds_follow(TrailHistory *history, volery_world *world, const volery_flock *flock);
+
+/* Where the mesh's axes point in the world: x ahead, y out of the back, z along the right wing. */
+void bird_axes(const Bird *bird, float axes[3][3]);
 
 Silhouette bird_silhouette(const Shot *shot, const Bird *bird, const Projection *projected);
 

@@ -130,7 +130,8 @@ double renderer_bytes(const Renderer *renderer, size_t count) {
                  corners = renderer->look.styles[0].shape >= SHAPE_DOT ? 20 : 4, bands_per_primitive = 2;
     size_t each = sizeof(Bird) + knots * sizeof(Knot) + (knots + 1 + corners) * sizeof(Vertex) +
                   primitives * (sizeof(Primitive) + bands_per_primitive * 3 * sizeof(uint32_t)) +
-                  sizeof(Projection) + 2 * sizeof(uint64_t);
+                  sizeof(Projection) + 2 * sizeof(uint64_t) +
+                  (renderer->look.has_birds ? BIRDS_POSE_BYTES : 0);
     return (double)count * (double)each +
            renderer->threads * (double)raster_bytes_per_thread(renderer->image.width) +
            (double)renderer->image.width * renderer->image.height * sizeof(Pixel);
@@ -152,15 +153,13 @@ bool renderer_observe(Renderer *renderer, volery_world *world) {
         array_reserve(renderer->tints, &renderer->tint_capacity, volery_boids(world)->count, sizeof *tints);
     if (!tints) return false;
     renderer->tints = tints;
-    uint64_t before = renderer->history.step;
     if (!color_rows(&renderer->look, world, tints) ||
         !history_record(&renderer->history, volery_boids(world), tints, volery_step_count(world), world) ||
         !history_record(&renderer->predators, volery_predators(world), NULL, volery_step_count(world), world))
         return false;
-    if (renderer->look.has_birds) {
-        birds_follow(&renderer->history, renderer->space.dimensions, before);
-        birds_follow(&renderer->predators, renderer->space.dimensions, before);
-    }
+    if (renderer->look.has_birds && !(birds_follow(&renderer->history, world, volery_boids(world)) &&
+                                      birds_follow(&renderer->predators, world, volery_predators(world))))
+        return false;
     view_orbit(&renderer->view, renderer->history.step);
     if (renderer->view.follows)
         framing_follow(&renderer->framing, &renderer->history, &renderer->space, renderer->dt);

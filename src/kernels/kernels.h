@@ -2,6 +2,7 @@
 #ifndef VOLERY_KERNELS_KERNELS_H
 #define VOLERY_KERNELS_KERNELS_H
 
+#include "kernels/poses.h"
 #include "kernels/stages.h"
 #include "kernels/view_lists.h"
 #include "measures/measures.h"
@@ -16,6 +17,7 @@ typedef struct Kernels {
     PointQueryKernel *point_query;
     NearestKernel *find_nearest;
     ViewKernel *list_views;
+    PoseKernel *advance_poses, *write_poses;
     MeasureKernels measures;
 } Kernels;
 

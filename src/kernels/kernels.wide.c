@@ -10,6 +10,8 @@ const Kernels KERNEL(vl_kernels) = {
     .point_query = KERNEL(vl_point_query),
     .find_nearest = KERNEL(vl_find_nearest),
     .list_views = KERNEL(vl_list_views),
+    .advance_poses = KERNEL(vl_advance_poses),
+    .write_poses = KERNEL(vl_write_poses),
     .measures = {KERNEL(vl_count_neighbors), KERNEL(vl_find_spacing), KERNEL(vl_find_chains),
                  KERNEL(vl_link_groups), KERNEL(vl_sum_bearings), KERNEL(vl_span_nearest)},
 };

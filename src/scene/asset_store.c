@@ -122,8 +122,7 @@ static void mark_cell(volery_scene *store, ParameterKey key, const Cell *cell) {
     if (volery_scene_asset(store, cell->text)) held_by(store)[place_of(store, cell->text)].used = true;
 }
 
-/* Marks in `store` the assets that the keys and commands of `scene` name. */
-static void mark_used(volery_scene *store, const volery_scene *scene) {
+void vl_mark_used_assets(volery_scene *store, const volery_scene *scene) {
     for (ParameterKey key = 0; key < KEY_END; key++) {
         mark_cell(store, key, &scene->top[key]);
         const size_t width = (size_t)scene->width[key];
@@ -148,8 +147,8 @@ static void drop_unmarked(volery_scene *scene) {
 void vl_drop_unused_assets(volery_scene *first, volery_scene *second) {
     volery_scene *const scenes[] = {first, second};
     for (int i = 0; i < 2 && first->asset_count + second->asset_count > 0; i++) {
-        mark_used(scenes[i], first);
-        mark_used(scenes[i], second);
+        vl_mark_used_assets(scenes[i], first);
+        vl_mark_used_assets(scenes[i], second);
         drop_unmarked(scenes[i]);
     }
 }

@@ -20,6 +20,9 @@ volery_status vl_hold_asset(volery_scene *scene, const Asset *asset, volery_erro
 volery_status vl_share_assets(volery_scene *to, const volery_scene *from, volery_error *error);
 void vl_release_assets(volery_scene *scene);
 
+/* Spares from the next drop those of `store`'s assets that the keys and commands of `scene` name. */
+void vl_mark_used_assets(volery_scene *store, const volery_scene *scene);
+
 /* Drops from both scenes the assets that neither names. They hold the same assets, and may be one scene. */
 void vl_drop_unused_assets(volery_scene *first, volery_scene *second);
 

@@ -9,23 +9,29 @@
 
 #define FIELD(name) (1U << (KEY_COMMAND_##name - KEY_COMMAND_STEP))
 #define POINT (FIELD(X) | FIELD(Y) | FIELD(Z))
+#define VELOCITY (FIELD(VX) | FIELD(VY) | FIELD(VZ))
+
+/* A target is a point, or an id where the action takes one. By id, the other fields are new values. */
+typedef enum Target { TARGET_OPTIONAL, TARGET_REQUIRED, TARGET_BY_ID } Target;
 
 static const struct {
-    unsigned takes;    /* a bit for each field that it accepts */
-    bool needs_target; /* a point, or an id where it takes one */
+    unsigned takes; /* a bit for each field that it accepts */
+    Target target;
 } actions[ACTION_COUNT] = {
-    [ACTION_SET] = {FIELD(KEY) | FIELD(VALUE) | FIELD(OVER) | FIELD(EASE), false},
-    [ACTION_SCARE] = {POINT, true},
-    [ACTION_ATTRACT] = {POINT, true},
-    [ACTION_RELEASE] = {0, false},
-    [ACTION_ADD_BOIDS] = {POINT | FIELD(RADIUS) | FIELD(COUNT) | FIELD(SPECIES), true},
-    [ACTION_ERASE_BOIDS] = {POINT | FIELD(RADIUS) | FIELD(ID), true},
-    [ACTION_ADD_PREDATOR] = {POINT, false},
-    [ACTION_REMOVE_PREDATOR] = {POINT | FIELD(RADIUS) | FIELD(ID), true},
-    [ACTION_ADD_OBSTACLE] = {POINT | FIELD(RADIUS), true},
-    [ACTION_REMOVE_OBSTACLES] = {POINT | FIELD(RADIUS), false},
-    [ACTION_ADD_INFLUENCE] = {POINT | FIELD(RADIUS) | FIELD(KIND) | FIELD(WEIGHT), true},
-    [ACTION_REMOVE_INFLUENCES] = {POINT | FIELD(RADIUS), false},
+    [ACTION_SET] = {FIELD(KEY) | FIELD(VALUE) | FIELD(OVER) | FIELD(EASE), TARGET_OPTIONAL},
+    [ACTION_SCARE] = {POINT, TARGET_REQUIRED},
+    [ACTION_ATTRACT] = {POINT, TARGET_REQUIRED},
+    [ACTION_RELEASE] = {0, TARGET_OPTIONAL},
+    [ACTION_ADD_BOIDS] = {POINT | VELOCITY | FIELD(RADIUS) | FIELD(COUNT) | FIELD(SPECIES), TARGET_REQUIRED},
+    [ACTION_ERASE_BOIDS] = {POINT | FIELD(RADIUS) | FIELD(ID), TARGET_REQUIRED},
+    [ACTION_ADD_PREDATOR] = {POINT | VELOCITY, TARGET_OPTIONAL},
+    [ACTION_REMOVE_PREDATOR] = {POINT | FIELD(RADIUS) | FIELD(ID), TARGET_REQUIRED},
+    [ACTION_ADD_OBSTACLE] = {POINT | FIELD(RADIUS), TARGET_REQUIRED},
+    [ACTION_REMOVE_OBSTACLES] = {POINT | FIELD(RADIUS), TARGET_OPTIONAL},
+    [ACTION_ADD_INFLUENCE] = {POINT | FIELD(RADIUS) | FIELD(KIND) | FIELD(WEIGHT), TARGET_REQUIRED},
+    [ACTION_REMOVE_INFLUENCES] = {POINT | FIELD(RADIUS), TARGET_OPTIONAL},
+    [ACTION_SET_BOID] = {POINT | VELOCITY | FIELD(ID), TARGET_BY_ID},
+    [ACTION_SET_PREDATOR] = {POINT | VELOCITY | FIELD(ID), TARGET_BY_ID},
 };
 
 volery_status vl_find_live(const volery_scene *scene, const char *key, Address *address,
@@ -51,11 +57,16 @@ static volery_status check_fields(const Cell *command, volery_error *error) {
             return REFUSE(error, "the action %s takes no \"%s\"", name.text, field_name(field));
         given |= (unsigned)command[field].given << field;
     }
+    if (actions[action].target == TARGET_BY_ID)
+        return given & FIELD(ID) && given & (POINT | VELOCITY)
+                   ? VOLERY_OK
+                   : REFUSE(error, "the action %s needs an id, and at least one of x, y, z, vx, vy and vz",
+                            name.text);
     const bool has_point = given & FIELD(X) && given & FIELD(Y), places = given & (POINT | FIELD(RADIUS));
     if (given & FIELD(ID))
         return places ? REFUSE(error, "the action %s takes an id or a point, not both", name.text)
                       : VOLERY_OK;
-    if (has_point || !(places || actions[action].needs_target)) return VOLERY_OK;
+    if (has_point || !(places || actions[action].target == TARGET_REQUIRED)) return VOLERY_OK;
     return REFUSE(error, "the action %s needs x and y%s", name.text,
                   actions[action].takes & FIELD(ID) ? ", or an id" : "");
 }

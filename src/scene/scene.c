@@ -66,10 +66,23 @@ Cell *vl_cell(const volery_scene *scene, Address address) {
     return record + (field >= 0 && field < fields ? field : fields + (int)address.key);
 }
 
+static size_t *owners_of(const Cell *cell) { return (size_t *)(void *)cell->text - 1; }
+
+void vl_retain_cell(ParameterKey key, const Cell *cell) {
+    if (cell->given && kept_as_text(vl_row(key))) ++*owners_of(cell);
+}
+
 void vl_drop_cell(const volery_scene *scene, ParameterKey key, Cell *cell) {
-    if (cell->given && kept_as_text(vl_row(key)))
-        vl_release(&scene->allocator, cell->text, strlen(cell->text) + 1);
+    if (cell->given && kept_as_text(vl_row(key)) && --*owners_of(cell) == 0)
+        vl_release(&scene->allocator, owners_of(cell), sizeof(size_t) + strlen(cell->text) + 1);
     *cell = (Cell){0};
+}
+
+void vl_stamp_records(volery_scene *scene, ParameterKey list, size_t first, size_t end) {
+    if (first == end) return;
+    scene->edits.latest = scene->edits.lists[list] = ++scene->edit_count;
+    for (size_t index = first; index < end && index - first < EDIT_BUCKETS; index++)
+        scene->edits.buckets[index % EDIT_BUCKETS] = scene->edit_count;
 }
 
 volery_status vl_resize_list(volery_scene *scene, ParameterKey list, size_t length, volery_error *error) {
@@ -79,6 +92,8 @@ volery_status vl_resize_list(volery_scene *scene, ParameterKey list, size_t leng
     Cell *cells = scene->records[list].data;
     for (size_t cell = length * width; cell < list_length(scene, list) * width; cell++)
         vl_drop_cell(scene, vl_key_in_record(scene, list, (int)(cell % width)), &cells[cell]);
+    const size_t before = list_length(scene, list);
+    vl_stamp_records(scene, list, before < length ? before : length, before < length ? length : before);
     scene->top[list] = (Cell){.number = (double)length, .given = length > 0};
     return VOLERY_OK;
 }
@@ -110,6 +125,7 @@ void vl_remove_records(volery_scene *scene, ParameterKey list,
         }
         kept++;
     }
+    if (kept < list_length(scene, list)) vl_stamp_records(scene, list, 0, kept);
     (void)vl_resize_list(scene, list, kept, NULL);
 }
 
@@ -126,9 +142,11 @@ void volery_scene_destroy(volery_scene *scene) {
 }
 
 static bool copy_text(const volery_scene *scene, const char *text, Cell *cell) {
-    char *copy = vl_allocate(&scene->allocator, strlen(text) + 1);
-    if (copy) *cell = (Cell){.text = memcpy(copy, text, strlen(text) + 1), .given = true};
-    return copy != NULL;
+    size_t *owners = vl_allocate(&scene->allocator, sizeof *owners + strlen(text) + 1);
+    if (!owners) return false;
+    *owners = 1;
+    *cell = (Cell){.text = memcpy(owners + 1, text, strlen(text) + 1), .given = true};
+    return true;
 }
 
 static bool copy_cell(const volery_scene *scene, ParameterKey key, const Cell *from, Cell *to) {

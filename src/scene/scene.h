@@ -9,10 +9,18 @@
 typedef struct Cell {
     union {
         double number; /* a list's is its length */
-        char *text;    /* owned, where the row is kept_as_text */
+        char *text;    /* where the row is kept_as_text; a count of its owners comes before it */
     };
     bool given;
 } Cell;
+
+enum { EDIT_BUCKETS = 256 };
+
+/* When the lists were last edited, so that a snapshot can skip the records that were not. Record i of any
+ * list is in bucket i % EDIT_BUCKETS. */
+typedef struct EditStamps {
+    uint64_t latest, lists[KEY_END], buckets[EDIT_BUCKETS];
+} EditStamps;
 
 struct volery_scene {
     volery_allocator allocator;
@@ -24,6 +32,8 @@ struct volery_scene {
     size_t names_at[KEY_END]; /* where a choice's names begin */
     Buffer assets;            /* see asset_store.h */
     size_t asset_count;
+    EditStamps edits;
+    uint64_t edit_count; /* the source of the stamps, which a rollback leaves alone */
     size_t size;
     char names[]; /* the table's choices, split into strings that callers can be given */
 };
@@ -61,6 +71,12 @@ static inline Address record_of(ParameterKey list, size_t index) { return (Addre
 volery_status vl_make_cell(const volery_scene *scene, Address address, const char *text, const double *number,
                            Cell *cell, volery_error *error);
 void vl_drop_cell(const volery_scene *scene, ParameterKey key, Cell *cell);
+
+/* Gives a cell's text one more owner, which must drop it too. */
+void vl_retain_cell(ParameterKey key, const Cell *cell);
+
+/* Call on changing the cells of a world's records, from `first` to before `end`. The functions below do. */
+void vl_stamp_records(volery_scene *scene, ParameterKey list, size_t first, size_t end);
 
 /* Lengthens or shortens a list. Shortening never fails, and keeps the memory. */
 volery_status vl_resize_list(volery_scene *scene, ParameterKey list, size_t length, volery_error *error);

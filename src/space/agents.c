@@ -10,25 +10,46 @@ size_t vl_column_stride(size_t rows) {
     return rows < page ? (rows + line - 1) / line * line : (rows + page - 1) / page * page + 5 * line;
 }
 
+static size_t storage_size(size_t capacity, uint64_t columns) {
+    const size_t present = count_columns(columns), stride = vl_column_stride(capacity);
+    return stride > SIZE_MAX / CELL_SIZE / (present + 1) ? SIZE_MAX : stride * present * CELL_SIZE;
+}
+
+static void place_columns(Agents *agents) {
+    char *next = agents->storage.data;
+    for (int c = 0; c < end_of_columns(agents); c++) {
+        if (c < COLUMN_STATE && !(agents->columns >> c & 1)) continue;
+        agents->column[c] = next;
+        next += vl_column_stride(agents->capacity) * CELL_SIZE;
+    }
+}
+
 bool vl_agents_reserve(const volery_allocator *allocator, Agents *agents, size_t count, uint64_t columns) {
     if (count <= agents->capacity && columns == agents->columns) return true;
     const size_t grown_capacity = agents->capacity + (count > agents->capacity ? agents->capacity / 4 : 0);
-    const size_t stride = vl_column_stride(count > grown_capacity ? count : grown_capacity);
-    const size_t present = count_columns(columns);
-
     Agents grown = {.count = agents->count,
                     .capacity = count > grown_capacity ? count : grown_capacity,
                     .columns = columns};
-    if (!vl_buffer_reserve(allocator, &grown.storage, stride, present * CELL_SIZE)) return false;
-    char *next = grown.storage.data;
-    for (int c = 0; c < end_of_columns(&grown); c++) {
-        if (c < COLUMN_STATE && !(columns >> c & 1)) continue;
-        grown.column[c] = next;
-        if (agents->column[c]) memcpy(next, agents->column[c], agents->count * CELL_SIZE);
-        next += stride * CELL_SIZE;
-    }
+    const size_t size = storage_size(grown.capacity, columns), had = agents->storage.size;
+    if (!vl_buffer_reserve(allocator, &grown.storage, size > had ? size : had, 1)) return false;
+    place_columns(&grown);
+    for (int c = 0; c < end_of_columns(&grown); c++)
+        if (grown.column[c] && agents->column[c])
+            memcpy(grown.column[c], agents->column[c], agents->count * CELL_SIZE);
     vl_agents_free(allocator, agents);
     *agents = grown;
+    return true;
+}
+
+bool vl_agents_lay_out(const volery_allocator *allocator, Agents *agents, size_t count, uint64_t columns) {
+    if (count <= agents->capacity && columns == agents->columns) return true;
+    const bool as_many =
+        count <= agents->capacity && storage_size(agents->capacity, columns) <= agents->storage.size;
+    const size_t capacity = as_many ? agents->capacity : count;
+    if (!vl_buffer_reserve(allocator, &agents->storage, storage_size(capacity, columns), 1)) return false;
+    *agents = (Agents){.capacity = capacity, .columns = columns, .storage = agents->storage};
+    memset(agents->storage.data, 0, agents->storage.size);
+    place_columns(agents);
     return true;
 }
 

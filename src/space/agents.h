@@ -97,6 +97,9 @@ size_t vl_column_stride(size_t rows);
 /* Reserves memory for `count` rows of these columns, and keeps the rows there are; a new column is zero. On
  * failure nothing changes. */
 bool vl_agents_reserve(const volery_allocator *allocator, Agents *agents, size_t count, uint64_t columns);
+
+/* The same, but forgets the rows. The storage never shrinks, so a layout that it has had fits again. */
+bool vl_agents_lay_out(const volery_allocator *allocator, Agents *agents, size_t count, uint64_t columns);
 void vl_agents_free(const volery_allocator *allocator, Agents *agents);
 
 /* Copies a row in all of `to`'s columns, which `from` must have too. */

@@ -16,5 +16,6 @@ volery_status volery_add_asset(volery_world *world, const volery_asset *asset, c
 }
 
 void volery_drop_unused_assets(volery_world *world) {
+    vl_mark_assets_of_snapshots(world);
     vl_drop_unused_assets(world->scene, world->timeline.script);
 }

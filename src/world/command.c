@@ -36,6 +36,8 @@ static CommandHandler *const handlers[ACTION_COUNT] = {
     [ACTION_REMOVE_OBSTACLES] = vl_remove_obstacles,
     [ACTION_ADD_INFLUENCE] = vl_add_influence,
     [ACTION_REMOVE_INFLUENCES] = vl_remove_influences,
+    [ACTION_SET_BOID] = vl_set_agent,
+    [ACTION_SET_PREDATOR] = vl_set_agent,
 };
 
 volery_status vl_execute_command(volery_world *world, const Cell *command, volery_error *error) {

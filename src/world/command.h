@@ -27,7 +27,8 @@ void vl_update_counts(volery_world *world);
 /* command_agents.c and command_obstacles.c */
 
 typedef volery_status CommandHandler(volery_world *world, const Cell *command, volery_error *error);
-CommandHandler vl_use_pointer, vl_add_boids, vl_erase_boids, vl_add_predator, vl_remove_predator;
+CommandHandler vl_use_pointer, vl_add_boids, vl_erase_boids, vl_add_predator, vl_remove_predator,
+    vl_set_agent;
 CommandHandler vl_add_obstacle, vl_remove_obstacles, vl_add_influence, vl_remove_influences;
 
 /* A command's point, in the scene's coordinates; and its radius, or else this share of the pointer's reach.
@@ -44,6 +45,9 @@ volery_status vl_order_timeline(volery_world *world, size_t count, volery_error 
 volery_status vl_advance_timeline(volery_world *world, volery_error *error);
 
 volery_status vl_begin_ease(volery_world *world, Ease ease, volery_error *error);
+
+/* Drops the eases that have ended, and indexes the others anew. */
+void vl_compact_eases(Timeline *timeline);
 
 /* Ends the ease of one value, or with a list's own address those of all its records. */
 void vl_end_eases(volery_world *world, Address address);

@@ -1,5 +1,5 @@
-/* Commands on agents: scaring and attracting with the pointer, and adding and removing boids and predators.
- */
+/* Commands on agents: scaring and attracting with the pointer, and adding, setting and removing boids and
+ * predators. */
 #include "base/error.h"
 #include "world/command.h"
 #include "world/precision.h"
@@ -50,9 +50,23 @@ volery_status vl_use_pointer(volery_world *world, const Cell *command, volery_er
     return VOLERY_OK;
 }
 
-static volery_status finish_spawn(volery_world *world) {
+static bool has_any_axis(const volery_world *world, const Cell *command, ParameterKey first) {
+    bool given = false;
+    for (int axis = 0; axis < axes_of(&world->settings.box); axis++)
+        given |= has_argument(command, first + axis);
+    return given;
+}
+
+/* The new agents are the rows from `first` on. Without a velocity they keep the random one they have. */
+static volery_status finish_spawn(volery_world *world, Agents *agents, size_t first, const Cell *command) {
+    const bool indexed = world->indexed;
+    for (int axis = 0; has_any_axis(world, command, KEY_COMMAND_VX) && axis < axes_of(&world->settings.box);
+         axis++)
+        for (size_t row = first; row < agents->count; row++)
+            agents->velocity[axis][row] = as_float(argument_or(command, KEY_COMMAND_VX + axis, 0));
     vl_resolve_overlaps(world);
     vl_update_counts(world);
+    vl_keep_index(world, indexed, first, agents == &world->boids ? agents->count : first);
     return VOLERY_OK;
 }
 
@@ -66,21 +80,63 @@ volery_status vl_add_boids(volery_world *world, const Cell *command, volery_erro
                          error));
     uint32_t species = 0;
     while (!(bits >> species & 1)) species++;
+    const size_t first = world->boids.count;
     vl_spawn_boids_at(world, count, point_inside(world, command),
                       (float)vl_command_radius(world, command, BRUSH_SHARE), species);
-    return finish_spawn(world);
+    return finish_spawn(world, &world->boids, first, command);
+}
+
+/* On a rank that does not hold the agent, its row is the count. */
+static volery_status find_agent(volery_world *world, const Agents *agents, const Cell *command, size_t *row,
+                                volery_error *error) {
+    const double id = argument_or(command, KEY_COMMAND_ID, 0);
+    *row = agents == &world->boids ? vl_find_boid(world, (uint32_t)id) : vl_agents_find(agents, (uint32_t)id);
+    if (vl_comm_sum(comm_of(world), *row < agents->count) > 0) return VOLERY_OK;
+    return REFUSE(error, "there is no %s with the id %s%s", agents == &world->boids ? "boid" : "predator",
+                  vl_number_text(id).text, id < world->next_id ? " any more" : "");
 }
 
 static volery_status remove_by_id(volery_world *world, Agents *agents, const Cell *command,
                                   volery_error *error) {
-    const double id = argument_or(command, KEY_COMMAND_ID, 0);
-    const size_t row = vl_agents_find(agents, (uint32_t)id);
-    if (vl_comm_sum(comm_of(world), row < agents->count) == 0)
-        return REFUSE(error, "there is no %s with the id %s%s", agents == &world->boids ? "boid" : "predator",
-                      vl_number_text(id).text, id < world->next_id ? " any more" : "");
+    size_t row = 0;
+    TRY(find_agent(world, agents, command, &row, error));
+    const bool indexed = world->indexed;
     if (row < agents->count) vl_agents_remove(agents, row);
     vl_sync_boid_leaders(world);
     vl_update_counts(world);
+    vl_keep_index(world, indexed, row, row + (agents == &world->boids));
+    return VOLERY_OK;
+}
+
+/* Only that agent is tested against the obstacles, so the cost does not grow with the flock. */
+static void set_row(volery_world *world, Agents *agents, size_t row, const Cell *command) {
+    const Box *box = &world->settings.box;
+    for (int axis = 0; axis < axes_of(box); axis++) {
+        const Cell *place = argument(command, KEY_COMMAND_X + axis),
+                   *speed = argument(command, KEY_COMMAND_VX + axis);
+        if (place->given)
+            agents->position[axis][row] =
+                vl_coordinate_inside(box, axis, place->number - world->origin[axis]);
+        if (speed->given) agents->velocity[axis][row] = as_float(speed->number);
+    }
+    Agents alone = *agents;
+    alone.count = 1;
+    for (int c = 0; c < end_of_columns(agents); c++)
+        if (alone.column[c]) alone.column[c] += row * CELL_SIZE;
+    if (has_any_axis(world, command, KEY_COMMAND_X))
+        (void)vl_push_out_of_obstacles(vl_obstacles(world), &alone,
+                                       random_key(world->settings.seed, world->clock.step, PURPOSE_ESCAPE));
+}
+
+volery_status vl_set_agent(volery_world *world, const Cell *command, volery_error *error) {
+    Agents *agents = action_of(command) == ACTION_SET_BOID ? &world->boids : &world->predators;
+    size_t row = 0;
+    TRY(find_agent(world, agents, command, &row, error));
+    const bool indexed = world->indexed;
+    if (row < agents->count) set_row(world, agents, row, command);
+    vl_sync_boid_leaders(world);
+    vl_invalidate(world);
+    world->indexed = indexed;
     return VOLERY_OK;
 }
 
@@ -104,7 +160,7 @@ volery_status vl_add_predator(volery_world *world, const Cell *command, volery_e
     TRY(vl_reserve_predators(world, world->predators.count + 1, error));
     const vec point = point_inside(world, command);
     vl_spawn_predator(world, has_argument(command, KEY_COMMAND_X) ? &point : NULL);
-    return finish_spawn(world);
+    return finish_spawn(world, &world->predators, world->predators.count - 1, command);
 }
 
 /* Given a point, removes the nearest predator within the radius. Finding none is not an error. */

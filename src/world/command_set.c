@@ -132,6 +132,8 @@ static volery_status try_cell(volery_world *world, Address address, Cell *cell, 
     Cell *place = vl_cell(world->scene, address);
     const Cell before = *place;
     *place = *cell;
+    if (address.list != KEY_END)
+        vl_stamp_records(world->scene, address.list, address.index, address.index + 1);
     const volery_status status = apply_change(world, address, error);
     if (status == VOLERY_OK)
         *cell = before;

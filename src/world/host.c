@@ -50,11 +50,6 @@ volery_status volery_add_forces(volery_world *world, const float *x, const float
     return leave_float_mode_with(&host_mode, add_forces(world, (const float *const[3]){x, y, z}, error));
 }
 
-bool volery_find(const volery_world *world, uint32_t id, size_t *row) {
-    *row = vl_agents_find(&world->boids, id);
-    return *row < world->boids.count;
-}
-
 void volery_interpolate(const volery_world *world, float fraction, float *x, float *y, float *z) {
     const Agents *boids = &world->boids;
     const float back = world->clock.step > 0 ? (clamp(fraction, 0, 1) - 1) * world->settings.dt : 0;

@@ -33,8 +33,7 @@ static uint32_t *ease_slot(const Timeline *timeline, Address address) {
     }
 }
 
-/* Drops the eases that have ended, and fills the slots anew. */
-static void compact_eases(Timeline *timeline) {
+void vl_compact_eases(Timeline *timeline) {
     Ease *eases = timeline->eases.data;
     memset(timeline->ease_slots.data, 0, timeline->ease_slots.size);
     uint32_t kept = 0;
@@ -65,7 +64,7 @@ static bool reserve_ease(volery_world *world) {
     if (2 * count <= slot_count(timeline)) return true;
     if (!vl_buffer_reserve(&world->allocator, &timeline->ease_slots, 4 * count, sizeof(uint32_t)))
         return false;
-    compact_eases(timeline);
+    vl_compact_eases(timeline);
     return true;
 }
 
@@ -124,7 +123,7 @@ static bool advance_eases(volery_world *world, TimelineStatus *outcome) {
         if (status != VOLERY_OK || world->clock.step - ease->start >= ease->steps) ease->steps = 0;
         running += ease->steps > 0;
     }
-    if (running < timeline->ease_count) compact_eases(timeline);
+    if (running < timeline->ease_count) vl_compact_eases(timeline);
     return true;
 }
 

@@ -23,6 +23,8 @@ void vl_invalidate(volery_world *world) {
 }
 
 void vl_update_views(volery_world *world) {
+    world->revision++;
+    world->indexed = false;
     world->boid_view = vl_view_of(world, &world->boids);
     world->predator_view = vl_view_of(world, &world->predators);
     world->leader_view = vl_view_of(world, &world->leaders);

@@ -148,6 +148,8 @@ void volery_destroy(volery_world *world) {
         &world->boids.storage,  &world->predators.storage, &world->leaders.storage};
     vl_workers_stop(&world->workers, &allocator);
     for (size_t i = 0; i < LENGTH(buffers); i++) vl_buffer_free(&allocator, buffers[i]);
+    vl_detach_snapshots(world);
+    vl_buffer_free(&allocator, &world->index.slots);
     vl_grid_free(&allocator, &world->grid);
     vl_free_obstacles(&allocator, &world->obstacles);
     volery_scene_destroy(world->timeline.script);

@@ -3,6 +3,7 @@
 #define VOLERY_WORLD_WORLD_H
 
 #include "kernels/kernels.h"
+#include "space/id_index.h"
 #include "volery/volery.h"
 #include "world/backend.h"
 #include "world/partition.h"
@@ -101,6 +102,10 @@ struct volery_world {
     QueryResults found;
     ForceLog force_log;
     volery_explanation explanation;
+    uint64_t revision; /* counts the changes */
+    IdIndex index;
+    bool indexed;               /* the index holds the boids' rows as they are now */
+    volery_snapshot *snapshots; /* a list of all that the host has */
 };
 
 static inline const Kernels *kernels_of(const volery_world *world) {
@@ -161,6 +166,17 @@ volery_flock vl_view_of(const volery_world *world, const Agents *agents);
 const Obstacles *vl_obstacles(volery_world *world);
 
 int vl_default_threads(void);
+
+/* find.c and snapshot.c */
+
+/* A boid's row, or the count. */
+size_t vl_find_boid(volery_world *world, uint32_t id);
+
+/* After a change that gave only these rows another boid: revives the index, if it was valid before. */
+void vl_keep_index(volery_world *world, bool was_indexed, size_t first, size_t end);
+
+void vl_mark_assets_of_snapshots(volery_world *world);
+void vl_detach_snapshots(volery_world *world);
 
 /* partition.c: queries on the whole flock, of which this world may hold only a share. */
 

@@ -4,7 +4,7 @@ import subprocess
 
 from pycparser import c_ast, c_generator, c_parser
 
-KNOWN_TYPES = "typedef int bool, size_t, uint32_t, uint64_t;"
+KNOWN_TYPES = "typedef int bool, size_t, uint8_t, uint32_t, uint64_t;"
 
 # Programs make these, or step through arrays of them, so a new field would break them too.
 CLOSED = {"volery_allocator", "volery_argument", "volery_boid", "volery_curve_point", "volery_error",

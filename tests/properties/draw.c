@@ -214,8 +214,11 @@ static void draw_target(drawing *plan, const volery_scene *scene, const volery_w
 drawn_command draw_command(drawing *plan, const volery_scene *scene, const volery_world *world) {
     /* What an action may take besides a point. */
     static const struct {
-        const char *action, *takes[3];
-    } tools[] = {{"add_boids", {"radius", "count", "species"}},
+        const char *action, *takes[4];
+    } tools[] = {{"add_boids", {"radius", "count", "species", "vx"}},
+                 {"add_predator", {"vy"}},
+                 {"set_boid", {"vx", "vy"}},
+                 {"set_predator", {"vx", "vy"}},
                  {"erase_boids", {"radius"}},
                  {"remove_predator", {"radius"}},
                  {"add_obstacle", {"radius"}},
@@ -234,9 +237,12 @@ drawn_command draw_command(drawing *plan, const volery_scene *scene, const voler
         add_argument(&command, "id", spell("%zu", first + below(&plan->rng, 5)));
         return command;
     }
+    if (strstr("set_boid set_predator", action))
+        add_argument(&command, "id",
+                     spell("%zu", (action[4] == 'b' ? 0 : length_of(scene, "count")) + below(&plan->rng, 5)));
     draw_target(plan, scene, world, &command);
     for (size_t tool = 0; tool < COUNT_OF(tools); tool++)
-        for (size_t field = 0; field < 3 && strcmp(tools[tool].action, action) == 0; field++)
+        for (size_t field = 0; field < 4 && strcmp(tools[tool].action, action) == 0; field++)
             if (tools[tool].takes[field] && !one_in(&plan->rng, 3))
                 draw_argument(plan, scene, &command, tools[tool].takes[field]);
     return command;

@@ -14,6 +14,8 @@ def read_frame(flock, time):
     return {
         "ids": list(flock.GetIdsAttr().Get(time)),
         "kinds": list(flock.GetProtoIndicesAttr().Get(time)),
+        "phases": list(UsdGeom.PrimvarsAPI(flock).GetPrimvar("phase").Get(time)),
+        "behaviors": list(UsdGeom.PrimvarsAPI(flock).GetPrimvar("behavior").Get(time)),
         "positions": places(flock, time),
         "halfway": places(flock, time + 0.5),
         "velocities": [list(velocity) for velocity in flock.GetVelocitiesAttr().Get(time)],

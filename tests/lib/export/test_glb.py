@@ -20,13 +20,14 @@ class Animation:
             for channel in animation["channels"]:
                 sampler, target = animation["samplers"][channel["sampler"]], channel["target"]
                 assert sampler["interpolation"] == ("STEP" if target["path"] == "scale" else "LINEAR")
+                times = self.floats(sampler["input"])[:, 0]
                 self.gltf["nodes"][target["node"]][target["path"] + " keys"] = (
-                    self.floats(sampler["input"])[:, 0], self.floats(sampler["output"]))
+                    times, self.floats(sampler["output"]).reshape(len(times), -1))
 
     def floats(self, index):
         accessor = self.gltf["accessors"][index]
         width = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}[accessor["type"]]
-        start = self.gltf["bufferViews"][accessor["bufferView"]]["byteOffset"] + accessor["byteOffset"]
+        start = self.gltf["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor["byteOffset"]
         return np.frombuffer(self.buffer, "<f4", accessor["count"] * width, start).reshape(-1, width)
 
     def play(self, id, channel, frames):
@@ -102,3 +103,21 @@ def test_a_bird_does_not_flip_in_a_vertical_loop(tmp_path):
     assert np.abs(headings[:, 2]).max() < 1e-3
     assert headings[:, 1].max() > 0.99 and headings[:, 0].min() < -0.99
     assert backs[0, 1] > 0.99 and np.sum(backs[1:] * backs[:-1], axis=1).min() > np.cos(np.radians(20))
+
+
+def test_wings_beat_with_the_phase_that_the_file_carries(tmp_path):
+    (tmp_path / "start.csv").write_text("x,y,vx,vy\n10,300,3,0\n10,100,3,0\n")
+    run("--start", "start.csv", "--set", "world.edges=wrap", "--steps", 48, "--fps", FPS, "--tracks", "a.glb",
+        cwd=tmp_path, check=True)
+    animation = Animation(tmp_path / "a.glb")
+    mesh, = animation.gltf["meshes"]
+    names = mesh["extras"]["targetNames"]
+    first, second = (dict(zip(names, animation.play(id, "weights", range(49)).T)) for id in (0, 1))
+    np.testing.assert_allclose(np.diff(first["phase"]) % 1, 1 / 16, rtol=0.11)
+    np.testing.assert_allclose(first["wings_up"] - first["wings_down"], np.sin(2 * np.pi * first["phase"]),
+                               atol=1e-5)
+    assert abs(first["phase"][0] - second["phase"][0]) > 0.2
+    assert not any(first[name].any() for name in ("landing", "perched", "taking_off"))
+    lifts = {name: animation.floats(target["POSITION"])[:, 1].sum()
+             for name, target in zip(names, mesh["primitives"][0]["targets"])}
+    assert lifts["wings_down"] < lifts["phase"] == 0 < lifts["wings_up"]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from flights import FPS, HERE, same_floats
+from test_glb import Animation
 
 
 @pytest.fixture(scope="module")
@@ -29,3 +30,11 @@ def test_usda_has_every_boid_and_predator(flight, stages):
         for name, wanted in [("velocities", move * FPS), ("halfway", frame.positions + move / 2)]:
             np.testing.assert_allclose(np.reshape(found[name], (-1, 3)), wanted, rtol=1e-6, atol=1e-4)
         np.testing.assert_allclose(np.reshape(found["headings"], (-1, 3)), frame.headings, atol=3e-3)
+
+
+def test_usda_has_the_phases_and_behaviours_of_the_glb(flight, stages):
+    animation = Animation(flight.write(".glb"))
+    for index, found in enumerate(stages[flight.name]["frames"]):
+        weights = np.reshape([animation.play(id, "weights", [index]) for id in found["ids"]], (-1, 6))
+        np.testing.assert_allclose(found["phases"], weights[:, 2], atol=1.1e-3)
+        assert found["behaviors"] == (weights[:, 3:] @ [1, 2, 3]).tolist()

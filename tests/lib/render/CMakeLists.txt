@@ -1,6 +1,6 @@
 volery_add_test(render_raster SOURCES test_raster.c LIBRARIES volery_render)
 volery_add_test(render_look SOURCES test_look.c LIBRARIES volery_render)
-volery_add_test(render_attitude SOURCES test_attitude.c LIBRARIES volery_render)
+volery_add_test(render_bird_mesh SOURCES test_bird_mesh.c LIBRARIES volery_render)
 volery_add_test(render_history SOURCES test_history.c LIBRARIES volery_render)
 volery_add_test(render_renderer SOURCES test_renderer.c LIBRARIES volery_render)
 volery_add_pytest(render ${CMAKE_CURRENT_SOURCE_DIR})

@@ -13,7 +13,7 @@
 static void record(TrailHistory *history, uint64_t step, size_t count, const uint32_t *ids, const float *xs,
                    double origin) {
     static const float zeros[64];
-    volery_flock flock = {count, 2, {xs, zeros}, {zeros, zeros}, ids, NULL, {origin, 0, 0}};
+    volery_flock flock = {count, 2, {xs, zeros}, {zeros, zeros}, ids, NULL, {origin, 0, 0}, NULL};
     assert_true(history_record(history, &flock, NULL, step, NULL));
 }
 

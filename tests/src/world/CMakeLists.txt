@@ -3,7 +3,7 @@
 foreach(subject place space start)
   volery_add_test(world_${subject} SOURCES test_${subject}.c LIBRARIES volery_test_support)
 endforeach()
-foreach(subject checkpoint commands game precision)
+foreach(subject checkpoint commands game instances one_agent precision snapshot)
   volery_add_test(world_${subject} SOURCES test_${subject}.c LIBRARIES volery_test_support)
 endforeach()
 volery_add_test(world_backend SOURCES test_backend.c mock_device.c LIBRARIES volery_test_support)

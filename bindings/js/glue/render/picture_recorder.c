@@ -106,14 +106,13 @@ static bool observe(PictureRecorder *recorder, volery_world *world, bool shown) 
         TrailHistory *history = &picture->histories[group];
         bool drawn = shown || (history->length > 0 && step % (uint64_t)history->stride == 0);
         bool tinted = drawn && group == 0;
-        uint64_t before = history->step;
         if (!drawn && !picture->look.has_birds && !(picture->view.follows && group == 0))
             history->step = step;
         else if ((tinted && !update_tints(recorder, world)) ||
                  !history_record(history, group_of(world, group), tinted ? recorder->tints : NULL, step,
                                  NULL))
             return false;
-        if (picture->look.has_birds) birds_follow(history, picture->space.dimensions, before);
+        if (picture->look.has_birds && !birds_follow(history, world, group_of(world, group))) return false;
     }
     if (picture->view.follows)
         framing_follow(&recorder->framing, picture->histories, &picture->space, recorder->dt);

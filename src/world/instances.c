@@ -1,0 +1,195 @@
+/* Follows a flock's poses by id from frame to frame, and fills a host's arrays from them. */
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "world/world.h"
+
+enum { POSE_GRAIN = 4096, POSE_BLOCK = 256 };
+
+/* After this many reference steps nothing is left of the last pose, and the phase would lose its digits. */
+#define LONGEST_GAP 1024
+
+struct volery_instancer {
+    volery_allocator allocator;
+    float scale, beats;
+
+    /* The flock at the last call. */
+    int dimensions;
+    size_t count, capacity;
+    uint32_t *ids;
+    IdIndex index;
+    uint64_t step, revision;
+    double time;   /* in reference steps */
+    float elapsed; /* from `before` to `after`, on that scale */
+
+    /* Its poses then, and at the step that was seen before that. */
+    float *before[POSE_COLUMNS], *after[POSE_COLUMNS];
+    Buffer storage;
+};
+
+volery_instancer *volery_instancer_create(const volery_allocator *allocator) {
+    const volery_allocator chosen = vl_allocator(allocator);
+    volery_instancer *instancer = vl_allocate(&chosen, sizeof *instancer);
+    if (instancer) *instancer = (volery_instancer){.allocator = chosen, .scale = 1, .beats = 1.0F / 16};
+    return instancer;
+}
+
+void volery_instancer_destroy(volery_instancer *instancer) {
+    if (!instancer) return;
+    const volery_allocator allocator = instancer->allocator;
+    vl_buffer_free(&allocator, &instancer->storage);
+    vl_buffer_free(&allocator, &instancer->index.slots);
+    vl_release(&allocator, instancer, sizeof *instancer);
+}
+
+volery_status volery_instancer_set_scale(volery_instancer *instancer, float scale, volery_error *error) {
+    if (!(scale >= 0 && scale <= 1e9F))
+        return REFUSE(error, "an instance's scale must be from 0 to 1e9, not %s", vl_rough_text(scale).text);
+    instancer->scale = scale;
+    return VOLERY_OK;
+}
+
+volery_status volery_instancer_set_beat(volery_instancer *instancer, float beats, volery_error *error) {
+    if (!(beats >= 0 && beats <= 100))
+        return REFUSE(error, "the beats in a reference step must be from 0 to 100, not %s",
+                      vl_rough_text(beats).text);
+    instancer->beats = beats;
+    return VOLERY_OK;
+}
+
+/* Keeps the poses, unless the flock has other dimensions now. */
+static bool reserve_poses(volery_instancer *instancer, const volery_flock *flock) {
+    if (flock->count <= instancer->capacity && flock->dimensions == instancer->dimensions) return true;
+    volery_instancer grown = *instancer;
+    grown.dimensions = flock->dimensions;
+    grown.count = flock->dimensions == instancer->dimensions ? instancer->count : 0;
+    grown.capacity = flock->count + (instancer->capacity > 0 ? flock->count / 4 : 0);
+    grown.storage = (Buffer){0};
+    const size_t columns = (size_t)pose_columns(flock->dimensions), stride = vl_column_stride(grown.capacity);
+    if (!vl_index_reserve(&instancer->allocator, &instancer->index, grown.capacity) ||
+        !vl_buffer_reserve(&instancer->allocator, &grown.storage, stride, (2 * columns + 1) * CELL_SIZE))
+        return false;
+    grown.index = instancer->index;
+    grown.ids = grown.storage.data;
+    if (grown.count > 0) memcpy(grown.ids, instancer->ids, grown.count * CELL_SIZE);
+    for (size_t c = 0; c < columns; c++) {
+        grown.before[c] = (float *)grown.storage.data + (1 + c) * stride;
+        grown.after[c] = grown.before[c] + columns * stride;
+        if (grown.count == 0) continue;
+        memcpy(grown.before[c], instancer->before[c], grown.count * CELL_SIZE);
+        memcpy(grown.after[c], instancer->after[c], grown.count * CELL_SIZE);
+    }
+    vl_buffer_free(&instancer->allocator, &instancer->storage);
+    *instancer = grown;
+    vl_index_build(&instancer->index, instancer->ids, instancer->count);
+    return true;
+}
+
+typedef struct FillTask {
+    const volery_instancer *instancer;
+    const Kernels *kernels;
+    PoseTask poses;
+    bool advances;
+} FillTask;
+
+/* Copies `after` to `before`, in the flock's new order. A newcomer gets the zeros of the padding. */
+static void gather_poses(void *context, size_t first, size_t end, int worker) {
+    const FillTask *task = context;
+    const volery_instancer last = *task->instancer;
+    for (; first < end; first += POSE_BLOCK) {
+        const size_t count = end - first < POSE_BLOCK ? end - first : POSE_BLOCK;
+        const uint32_t *ids = task->poses.flock->id + first;
+        uint32_t rows[POSE_BLOCK];
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t row = index_find(&last.index, last.ids, last.count, ids[i]);
+            rows[i] = row == NO_ROW ? (uint32_t)last.capacity : row;
+        }
+        for (int c = 0; c < pose_columns(last.dimensions); c += 4) {
+            float *const *from = last.after + c, *const *to = last.before + c;
+            for (size_t i = 0; i < count; i++)
+                UNROLL for (int part = 0; part < 4; part++) to[part][first + i] = from[part][rows[i]];
+        }
+    }
+    (void)worker;
+}
+
+static void fill_rows(void *context, size_t first, size_t end, int worker) {
+    const FillTask *task = context;
+    for (size_t block = first; block < end; block += POSE_BLOCK) {
+        const size_t block_end = end - block < POSE_BLOCK ? end : block + POSE_BLOCK;
+        if (task->advances) task->kernels->advance_poses(&task->poses, block, block_end);
+        task->kernels->write_poses(&task->poses, block, block_end);
+    }
+    uint8_t *behaviors = task->poses.instances->behaviors;
+    const uint32_t *column = task->poses.flock->behavior;
+    if (behaviors && !column) memset(behaviors + first, VOLERY_BEHAVIOR_FLYING, end - first);
+    for (size_t row = first; behaviors && column && row < end; row++) behaviors[row] = (uint8_t)column[row];
+    (void)worker;
+}
+
+static bool is_up_to_date(const volery_instancer *instancer, const volery_world *world,
+                          const volery_flock *flock) {
+    return instancer->step == world->clock.step && instancer->revision == world->revision &&
+           instancer->count == flock->count &&
+           memcmp(instancer->ids, flock->id, flock->count * CELL_SIZE) == 0;
+}
+
+/* Makes `before` the poses to advance from. After a change within a step, the last advance is done again. */
+static void follow_flock(volery_instancer *instancer, volery_world *world, FillTask *task) {
+    const volery_flock *flock = task->poses.flock;
+    const bool again = instancer->step == world->clock.step;
+    const double time = phase_at(world, world->clock.step);
+    if (!again) instancer->elapsed = (float)larger(smaller(time - instancer->time, LONGEST_GAP), 0);
+    for (int c = 0; c < pose_columns(instancer->dimensions); c++) {
+        float *before = instancer->before[c];
+        if (again) instancer->before[c] = instancer->after[c], instancer->after[c] = before;
+        instancer->after[c][instancer->capacity] = 0;
+    }
+    vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, gather_poses, task);
+    memcpy(instancer->ids, flock->id, flock->count * CELL_SIZE);
+    vl_index_build(&instancer->index, instancer->ids, flock->count);
+    instancer->count = flock->count;
+    instancer->step = world->clock.step;
+    instancer->revision = world->revision;
+    instancer->time = time;
+}
+
+static volery_status fill_instances(volery_instancer *instancer, volery_world *world,
+                                    const volery_flock *flock, float fraction,
+                                    const volery_instances *instances, volery_error *error) {
+    const Settings *settings = &world->settings;
+    if (isnan(fraction)) return REFUSE(error, "the fraction of a step must be from 0 to 1, not nan");
+    if (flock->dimensions != settings->box.dimensions)
+        return REFUSE(error, "the flock has %d dimensions, and the world has %d", flock->dimensions,
+                      settings->box.dimensions);
+    if (flock->count == 0) return VOLERY_OK;
+    if (!reserve_poses(instancer, flock)) return OUT_OF_MEMORY(error, "the instances");
+    const float steps_back = world->clock.step > 0 ? 1 - clamp(fraction, 0, 1) : 0;
+    FillTask task = {.instancer = instancer,
+                     .kernels = kernels_of(world),
+                     .advances = !is_up_to_date(instancer, world, flock),
+                     .poses = {.flock = flock,
+                               .before = instancer->before,
+                               .after = instancer->after,
+                               .beats = instancer->beats,
+                               .full_speed = maximum(settings->traits.largest[TRAIT_SPEED_MAX], 1e-9F),
+                               .instances = instances,
+                               .box = settings->box,
+                               .time_back = -steps_back * settings->dt,
+                               .scale = instancer->scale}};
+    for (int axis = 0; axis < 3; axis++)
+        task.poses.offset[axis] = (float)(flock->origin[axis] - instances->origin[axis]);
+    if (task.advances) follow_flock(instancer, world, &task);
+    task.poses.elapsed = instancer->elapsed;
+    task.poses.blend = maximum(1 - ratio(steps_back * (float)settings->step_ratio, instancer->elapsed), 0);
+    vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, fill_rows, &task);
+    return VOLERY_OK;
+}
+
+volery_status volery_fill_instances(volery_instancer *instancer, volery_world *world,
+                                    const volery_flock *flock, float fraction,
+                                    const volery_instances *instances, volery_error *error) {
+    fenv_t host_mode;
+    vl_enter_float_mode(&host_mode);
+    return leave_float_mode_with(&host_mode,
+                                 fill_instances(instancer, world, flock, fraction, instances, error));
+}
