@@ -3,6 +3,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-foreach(folder os text scene render image plot export import sweep analysis)
+foreach(folder os text import scene render image plot export sweep analysis)
   add_subdirectory(${folder})
 endforeach()

@@ -11,7 +11,7 @@
 #include "lib/os/output.h"
 #include "lib/scene/checkpoint.h"
 #include "lib/scene/scene_json.h"
-#include "lib/scene/species_names.h"
+#include "lib/text/species_names.h"
 
 #include <math.h>
 #include <stdlib.h>

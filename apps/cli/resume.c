@@ -3,6 +3,7 @@
 
 #include "apps/cli/settings.h"
 #include "lib/scene/scene_json.h"
+#include "volery/assets.h"
 #include "volery/commands.h"
 
 #include <string.h>
@@ -100,6 +101,9 @@ static bool update_world(volery_world *world, const volery_scene *target, const 
     if (!succeeded(volery_scene_check(target, &error), &error, failure) ||
         !truncate_lists(world, target, options, failure))
         return false;
+    const volery_asset *asset = NULL;
+    for (size_t i = 0; (asset = volery_scene_asset_at(target, i)) != NULL; i++)
+        if (!succeeded(volery_add_asset(world, asset, NULL, &error), &error, failure)) return false;
     json_t *changes = changes_between(volery_world_scene(world), target, options);
     bool ok = changes ? apply_changes(world, changes, failure) : OUT_OF_MEMORY(failure);
     json_decref(changes);

@@ -37,8 +37,9 @@ typedef struct volery_asset {
     float low[3], high[3]; /* the bounds; a height map's x and z count columns and rows from 0 */
 } volery_asset;
 
-/* Copies an asset into a scene, unless it has that content already. `name` may be NULL. The name lasts as
- * long as the scene keeps the asset. */
+/* Copies an asset into a scene, unless it has that content already. A pointer to another scene's asset is
+ * shared instead, so that scene's allocator must outlive both. `name` may be NULL. The name lasts as long as
+ * the scene keeps the asset. */
 VOLERY_API volery_status volery_scene_add_asset(volery_scene *scene, const volery_asset *asset,
                                                 const char **name, volery_error *error);
 

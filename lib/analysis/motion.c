@@ -5,7 +5,7 @@
 #include "lib/analysis/torus.h"
 #include "lib/analysis/torus_choice.h"
 #include "lib/analysis/track_cursor.h"
-#include "lib/scene/species_names.h"
+#include "lib/text/species_names.h"
 
 #include <math.h>
 #include <stdlib.h>

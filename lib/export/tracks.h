@@ -3,7 +3,7 @@
 #define VOLERY_EXPORT_TRACKS_H
 
 #include "lib/export/recording.h"
-#include "lib/scene/species_names.h"
+#include "lib/text/species_names.h"
 
 extern const RecordingFormat csv_tracks, npy_tracks, xyz_tracks, glb_tracks, usda_tracks;
 

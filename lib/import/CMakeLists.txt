@@ -1,15 +1,19 @@
-# What users bring: tracks, as trackers and Volery write them, and start files.
+# What users bring: tracks, as trackers and Volery write them, start files, meshes and pictures.
 
 option(VOLERY_HDF5 "Read .h5 files, if libhdf5 is found" ON)
 option(VOLERY_NPZ "Read .npz files, if libzip is found" ON)
+option(VOLERY_ASSIMP "Read mesh files, if Assimp is found" ON)
 
-# Only the headers are needed here. Linked, these two would make every start of the program five times as slow,
+# Only the headers are needed here. Linked, these would make every start of the program five times as slow,
 # so it loads them when it opens such a file.
 if(VOLERY_HDF5 AND NOT WIN32)
   pkg_check_modules(HDF5 QUIET hdf5>=1.10.7)
 endif()
 if(VOLERY_NPZ AND NOT WIN32)
   pkg_check_modules(LIBZIP QUIET libzip)
+endif()
+if(VOLERY_ASSIMP AND NOT WIN32)
+  pkg_check_modules(ASSIMP QUIET assimp>=5.2)
 endif()
 
 if(VOLERY_HDF5 AND HDF5_FOUND)
@@ -24,11 +28,21 @@ else()
   message(STATUS "Leaving out the reader of .npz files")
   list(APPEND left_out read_npz.c)
 endif()
+if(VOLERY_ASSIMP AND ASSIMP_FOUND)
+  list(APPEND left_out assimp_absent.c)
+else()
+  message(STATUS "Leaving out the reader of mesh files")
+  list(APPEND left_out read_mesh.c assimp_files.c mesh_builder.c mesh_formats.c)
+endif()
 
-volery_add_library(import USES volery_scene WITHOUT ${left_out})
+find_package(PNG REQUIRED)
+volery_add_library(import USES volery_text PNG::PNG WITHOUT ${left_out})
 if(VOLERY_HDF5 AND HDF5_FOUND)
   volery_load_at_run_time(volery_import HDF5 hdf5)
 endif()
 if(VOLERY_NPZ AND LIBZIP_FOUND)
   volery_load_at_run_time(volery_import LIBZIP zip)
+endif()
+if(VOLERY_ASSIMP AND ASSIMP_FOUND)
+  volery_load_at_run_time(volery_import ASSIMP assimp)
 endif()

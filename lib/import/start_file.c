@@ -2,7 +2,7 @@
 #include "lib/import/start_file.h"
 
 #include "lib/import/column_names.h"
-#include "lib/scene/species_names.h"
+#include "lib/text/species_names.h"
 #include "lib/text/string_util.h"
 #include "lib/text/table.h"
 

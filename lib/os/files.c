@@ -42,3 +42,13 @@ bool folder_make(const char *path) {
     if (errno == ENOENT) errno = cause;
     return false;
 }
+
+char *path_beside(const char *path, const char *name) {
+    const bool has_drive = name[0] && name[1] == ':' && (name[2] == '/' || name[2] == '\\');
+    const size_t folder =
+        name[0] == '/' || name[0] == '\\' || has_drive ? 0 : (size_t)(path_leaf(path) - path);
+    const size_t size = folder + strlen(name) + 1;
+    char *joined = malloc(size);
+    if (joined) snprintf(joined, size, "%.*s%s", (int)folder, path, name);
+    return joined;
+}

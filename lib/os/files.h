@@ -24,6 +24,9 @@ const char *path_leaf(const char *path);
 /* Free it. */
 char *path_join(const char *folder, const char *name);
 
+/* The path that `name` means when it is written in the file `path`. Free it. */
+char *path_beside(const char *path, const char *name);
+
 /* The absolute path that writing to `path` would reach, through links that may dangle. Free it. */
 char *path_resolve(const char *path);
 

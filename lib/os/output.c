@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,33 @@ struct Output {
     bool published, complete;
     char path[];
 };
+
+typedef struct Protected {
+    struct Protected *next;
+    char *path;
+} Protected;
+
+/* It only grows, at its head, so threads need no lock. */
+static Protected *_Atomic protected_files;
+
+static bool is_protected(const char *path) {
+    for (const Protected *file = protected_files; file; file = file->next)
+        if (paths_collide(path, file->path)) return true;
+    return false;
+}
+
+bool output_protect(const char *path, Failure *failure) {
+    if (is_protected(path)) return true;
+    Protected *file = malloc(sizeof *file);
+    char *resolved = file ? path_resolve(path) : NULL;
+    if (!resolved) {
+        free(file);
+        return CANNOT(failure, "cannot read");
+    }
+    *file = (Protected){protected_files, resolved};
+    while (!atomic_compare_exchange_weak(&protected_files, &file->next, file)) continue;
+    return true;
+}
 
 static bool cannot_write(const Output *output, Failure *failure) {
     return FAIL(failure, "%s: cannot write: %s", output->path, strerror(errno ? errno : EIO));
@@ -53,6 +81,9 @@ static Output *open_unchecked(const char *path, Failure *failure) {
 
 bool output_may_replace(const char *path, Contents contents, Failure *failure) {
     Contents found = CONTENTS_NOTHING;
+    if (protected_files && path_kind(path) == PATH_FILE && is_protected(path))
+        return REFUSE(failure,
+                      "%s would overwrite a mesh or a picture that the scene reads; name another file", path);
     return contents_of(path, &found, failure) &&
            (found == CONTENTS_NOTHING || found == contents ||
             REFUSE(failure, "%s: writing %s would overwrite %s; name another file, or move that one away",

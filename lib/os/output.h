@@ -13,6 +13,9 @@
 
 typedef struct Output Output;
 
+/* Marks a file as an input that a scene names, which no later output may replace. */
+bool output_protect(const char *path, Failure *failure);
+
 /* Open it before the long work: a path that cannot be written is refused here. NULL on failure. */
 Output *output_open(const char *path, Contents contents, Failure *failure);
 

@@ -1,7 +1,7 @@
 # Scene files, links, checkpoints and the built-in scenes.
 
 find_package(ZLIB REQUIRED)
-volery_add_library(scene USES volery_text ZLIB::ZLIB)
+volery_add_library(scene USES volery_import ZLIB::ZLIB)
 
 # The list of names is a file too, so that removing a scene also regenerates the table.
 file(GLOB scene_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.json)

@@ -12,7 +12,14 @@ enum { LARGEST_SCENE_FILE = 96 << 20, MAX_SCENE_VALUES = 5000000, MAX_SCENE_DEPT
  * set. `assumed_reference_dt` may be NULL. It is set if the file names no format, and its dt therefore became
  * its reference_dt. */
 bool scene_read_file(volery_scene *scene, TextFile *file, bool *assumed_reference_dt, Failure *failure);
+
+/* A scene file names meshes and pictures relative to itself. This text, which may be a stranger's link, can
+ * name none. */
 bool scene_read_text(volery_scene *scene, const char *name, const char *text, Failure *failure);
+
+/* This and the setters below take the user's own words, and read the files that they name from the working
+ * folder. */
+bool scene_read_own_text(volery_scene *scene, const char *name, const char *text, Failure *failure);
 
 /* Sets the keys of a JSON object, and leaves the others. */
 bool scene_apply_text(volery_scene *scene, const char *name, const char *text, Failure *failure);
@@ -21,7 +28,7 @@ bool scene_apply_text(volery_scene *scene, const char *name, const char *text, F
 bool scene_assign(volery_scene *scene, const char *key, const char *value, Failure *failure);
 bool scene_assign_number(volery_scene *scene, const char *key, double value, Failure *failure);
 
-/* The scene with every key listed; NULL if out of memory. */
+/* The scene with every key listed, and the assets that it uses; NULL if out of memory. */
 json_t *scene_to_json(const volery_scene *scene);
 
 /* The same as one flat object of the library's texts, or nulls. */

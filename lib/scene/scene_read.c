@@ -1,7 +1,9 @@
 /* Flattens a scene's JSON to dotted keys, and sets them in a fixed order, whatever the file's order. */
 #include "lib/scene/scene_json.h"
 
+#include "lib/import/asset_file.h"
 #include "lib/os/array.h"
+#include "lib/os/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -134,6 +136,40 @@ static const volery_parameter *typing_parameter(const volery_scene *scene, const
     return target ? target : parameter;
 }
 
+/* Where a scene's text came from, which decides what its file keys may name. */
+typedef struct Origin {
+    const char
+        *path;      /* files are relative to this file; "" for the working folder; NULL if none may be read */
+    json_t *loaded; /* the assets of the files read so far, so that a thousand trees read one file once */
+} Origin;
+
+static bool load_file(volery_scene *scene, const volery_parameter *parameter, const char *file,
+                      Origin *origin, const char **name, Failure *failure) {
+    if (!file[0]) return REFUSE(failure, "the name of the file is empty; give null for no file");
+    if (!origin->loaded) origin->loaded = json_object();
+    if (!json_object_get(origin->loaded, parameter->key) &&
+        !json_put(origin->loaded, parameter->key, json_object()))
+        return OUT_OF_MEMORY(failure);
+    json_t *known = json_object_get(origin->loaded, parameter->key);
+    if ((*name = json_string_value(json_object_get(known, file))) != NULL) return true;
+    char *path = path_beside(origin->path, file);
+    const bool ok = path ? asset_file_add(scene, path, parameter, name, failure) : OUT_OF_MEMORY(failure);
+    free(path);
+    return ok &&
+           (json_object_set_new_nocheck(known, file, json_string(*name)) == 0 || OUT_OF_MEMORY(failure));
+}
+
+/* A file key takes a path, and gets the name of the file's asset. */
+static bool set_text_or_file(volery_scene *scene, const char *key, const char *text, Origin *origin,
+                             Failure *failure) {
+    const volery_parameter *parameter = text && origin->path ? typing_parameter(scene, key) : NULL;
+    if (!parameter || parameter->type != VOLERY_TYPE_FILE || volery_is_asset_name(text) ||
+        load_file(scene, parameter, text, origin, &text, failure))
+        return set_text(scene, key, text, failure);
+    failure_locate(failure, "%s", key);
+    return false;
+}
+
 static bool set_array(volery_scene *scene, const char *key, const json_t *array, Failure *failure) {
     const volery_parameter *parameter = typing_parameter(scene, key);
     if (names_species(parameter)) return set_names(scene, key, array, failure);
@@ -153,7 +189,8 @@ static bool set_array(volery_scene *scene, const char *key, const json_t *array,
     return set_text(scene, key, "0", failure) && set_text(scene, key, length, failure);
 }
 
-static bool set_value(volery_scene *scene, const char *key, const json_t *value, Failure *failure) {
+static bool set_value(volery_scene *scene, const char *key, const json_t *value, Origin *origin,
+                      Failure *failure) {
     char number[DECIMAL_CAPACITY];
     bool known = volery_parameter_find(key) != NULL;
     if (!known && is_group(key))
@@ -161,6 +198,7 @@ static bool set_value(volery_scene *scene, const char *key, const json_t *value,
     if (known && json_is_array(value)) return set_array(scene, key, value, failure);
     if (known && json_is_object(value))
         return REFUSE(failure, "\"%s\" cannot be an object; `volery params` says what it takes", key);
+    if (json_is_string(value)) return set_text_or_file(scene, key, json_string_value(value), origin, failure);
     return set_text(scene, key, json_to_text(value, number), failure);
 }
 
@@ -171,21 +209,24 @@ static int compare_keys(const void *first, const void *second) {
     return by_format ? by_format : strcmp(one, other);
 }
 
-static bool set_all(volery_scene *scene, Entry *entries, size_t count, Failure *failure) {
+static bool set_all(volery_scene *scene, Entry *entries, size_t count, Origin *origin, Failure *failure) {
     if (count > 1) qsort(entries, count, sizeof *entries, compare_keys);
     for (size_t i = 1; i < count; i++)
         if (strcmp(entries[i - 1].key, entries[i].key) == 0)
             return REFUSE(failure, "the key \"%s\" is given twice", entries[i].key);
     for (size_t i = 0; i < count; i++)
-        if (!set_value(scene, entries[i].key, entries[i].value, failure)) return false;
+        if (!set_value(scene, entries[i].key, entries[i].value, origin, failure)) return false;
     return true;
 }
 
-/* Takes ownership of `value`. The empty key is the whole scene. */
-static bool set_tree(volery_scene *scene, const char *key, json_t *value, Failure *failure) {
+/* Takes ownership of `value`. The empty key is the whole scene. `path` is that of an Origin. */
+static bool set_tree(volery_scene *scene, const char *key, json_t *value, const char *path,
+                     Failure *failure) {
     Array flat = {0};
+    Origin origin = {path, NULL};
     bool ok = flatten(&flat, key, value, key[0] ? 1 : 0, failure) &&
-              set_all(scene, flat.items, flat.count, failure);
+              set_all(scene, flat.items, flat.count, &origin, failure);
+    json_decref(origin.loaded);
     for (size_t i = 0; i < flat.count; i++) free(((Entry *)flat.items)[i].key);
     free(flat.items);
     json_decref(value);
@@ -229,8 +270,8 @@ static bool check_depth(const char *path, const char *text, Failure *failure) {
     return true;
 }
 
-static bool read_keys(volery_scene *scene, const char *name, const char *text, bool *has_format,
-                      Failure *failure) {
+static bool read_keys(volery_scene *scene, const char *name, const char *text, const char *path,
+                      bool *has_format, Failure *failure) {
     if (!check_size(name, text, failure) || !check_depth(name, text, failure)) return false;
     if (!text[strspn(text, " \t\r\n")])
         return REFUSE(failure, "%s: the scene is empty; the least is {}, which keeps every default", name);
@@ -249,20 +290,20 @@ static bool read_keys(volery_scene *scene, const char *name, const char *text, b
     }
     const json_t *format = json_object_get(root, "format");
     *has_format = format && !json_is_null(format);
-    if (set_tree(scene, "", root, failure)) return true;
+    if (set_tree(scene, "", root, path, failure)) return true;
     failure_locate(failure, "%s", name);
     return false;
 }
 
 bool scene_apply_text(volery_scene *scene, const char *name, const char *text, Failure *failure) {
-    return read_keys(scene, name, text, &(bool){false}, failure);
+    return read_keys(scene, name, text, "", &(bool){false}, failure);
 }
 
 /* 1.0.0 took a scene that names no format as format 1. */
-static bool read_stored(volery_scene *scene, const char *name, const char *text, bool *assumed_reference_dt,
-                        Failure *failure) {
+static bool read_stored(volery_scene *scene, const char *name, const char *text, const char *path,
+                        bool *assumed_reference_dt, Failure *failure) {
     bool has_format = false;
-    if (!read_keys(scene, name, text, &has_format, failure)) return false;
+    if (!read_keys(scene, name, text, path, &has_format, failure)) return false;
     if (!has_format && !set_text(scene, "format", "1", failure)) return false;
     const double reference = volery_scene_number(scene, "reference_dt");
     volery_error error;
@@ -279,13 +320,19 @@ static bool read_stored(volery_scene *scene, const char *name, const char *text,
 }
 
 bool scene_read_text(volery_scene *scene, const char *name, const char *text, Failure *failure) {
-    return read_stored(scene, name, text, NULL, failure);
+    return read_stored(scene, name, text, NULL, NULL, failure);
+}
+
+bool scene_read_own_text(volery_scene *scene, const char *name, const char *text, Failure *failure) {
+    return read_stored(scene, name, text, "", NULL, failure);
 }
 
 bool scene_read_file(volery_scene *scene, TextFile *file, bool *assumed_reference_dt, Failure *failure) {
     size_t length = 0;
     char *text = text_file_read_all(file, false, LARGEST_SCENE_FILE, &length, failure);
-    bool ok = text && read_stored(scene, file->path, text, assumed_reference_dt, failure);
+    /* A pipe is in no folder. */
+    const char *path = path_kind(file->path) == PATH_FILE ? file->path : "";
+    bool ok = text && read_stored(scene, file->path, text, path, assumed_reference_dt, failure);
     free(text);
     return ok;
 }
@@ -298,8 +345,13 @@ bool scene_assign_number(volery_scene *scene, const char *key, double value, Fai
 bool scene_assign(volery_scene *scene, const char *key, const char *value, Failure *failure) {
     const volery_parameter *parameter = typing_parameter(scene, key);
     bool takes_array = parameter && (parameter->type == VOLERY_TYPE_LIST || names_species(parameter));
-    if (!takes_array || value[strspn(value, " \t\r\n")] != '[')
-        return set_text(scene, key, strcmp(value, "null") == 0 ? NULL : value, failure);
+    if (!takes_array || value[strspn(value, " \t\r\n")] != '[') {
+        Origin origin = {"", NULL};
+        const bool ok =
+            set_text_or_file(scene, key, strcmp(value, "null") == 0 ? NULL : value, &origin, failure);
+        json_decref(origin.loaded);
+        return ok;
+    }
     json_t *array = parse(key, value, failure);
-    return array && set_tree(scene, key, array, failure);
+    return array && set_tree(scene, key, array, "", failure);
 }

@@ -1,6 +1,8 @@
 /* Writes a scene, with every key, as nested JSON. */
 #include "lib/scene/scene_json.h"
 
+#include "volery/assets.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,8 +38,16 @@ static bool put_nested(void *user, const char *key, const volery_parameter *para
 }
 
 json_t *scene_to_json(const volery_scene *scene) {
+    volery_scene *pruned = NULL;
+    if (volery_scene_asset_at(scene, 0)) {
+        scene = pruned = volery_scene_copy(scene);
+        if (!pruned) return NULL;
+        volery_scene_drop_unused_assets(pruned);
+    }
     json_t *root = json_object();
-    if (root && volery_scene_visit(scene, put_nested, root) == VOLERY_OK) return root;
+    const bool ok = root && volery_scene_visit(scene, put_nested, root) == VOLERY_OK;
+    volery_scene_destroy(pruned);
+    if (ok) return root;
     json_decref(root);
     return NULL;
 }

@@ -142,6 +142,11 @@ volery_status vl_asset_from_arrays(const volery_allocator *allocator, const vole
                                    Asset **asset, volery_error *error) {
     *asset = NULL;
     if (!given) return REFUSE(error, "the asset is missing");
+    if ((uintptr_t)given->name == (uintptr_t)given + offsetof(Asset, name)) { /* it is another scene's */
+        *asset = (Asset *)given;
+        vl_retain_asset(*asset);
+        return VOLERY_OK;
+    }
     TRY(check_counts(given, error));
     const float *numbers = given->kind == VOLERY_ASSET_HEIGHT_MAP ? given->heights : given->points;
     if (!numbers || (given->kind == VOLERY_ASSET_MESH && !given->triangles))

@@ -24,7 +24,7 @@ static bool open_source(SceneSource *source, const char *name, const char *json,
                                          .start_prefix = "World.place() with the rows of "};
     if (name) return scene_source_open(source, name, &python, failure);
     *source = (SceneSource){.scene = scene_new(failure)};
-    return source->scene && scene_read_text(source->scene, "the scene", json, failure);
+    return source->scene && scene_read_own_text(source->scene, "the scene", json, failure);
 }
 
 volery_status bridge_open(const char *name, const char *json, const char *settings, bridge_opened *opened,

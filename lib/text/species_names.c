@@ -1,5 +1,5 @@
 /* Looks up the names of a scene's species. */
-#include "lib/scene/species_names.h"
+#include "lib/text/species_names.h"
 
 #include "lib/text/decimal.h"
 

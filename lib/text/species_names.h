@@ -1,6 +1,6 @@
 /* What a scene's species are called in a table. */
-#ifndef VOLERY_SCENE_SPECIES_NAMES_H
-#define VOLERY_SCENE_SPECIES_NAMES_H
+#ifndef VOLERY_TEXT_SPECIES_NAMES_H
+#define VOLERY_TEXT_SPECIES_NAMES_H
 
 #include "volery/scene.h"
 
