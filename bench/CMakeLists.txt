@@ -20,3 +20,8 @@ if(VOLERY_PROGRAM)
   volery_configure(read_tracks)
   target_link_libraries(read_tracks PRIVATE volery_import)
 endif()
+
+# Fish in a cave of many triangles.
+add_executable(meshes EXCLUDE_FROM_ALL meshes.c)
+volery_configure(meshes)
+target_link_libraries(meshes PRIVATE volery::volery)

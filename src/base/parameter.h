@@ -18,6 +18,7 @@ typedef enum ParameterRole {
     MOVES_OBSTACLES = 1 << 17, /* a change lays all obstacles out anew */
     SETS_STRIDE = 1 << 18,     /* it affects how far an agent moves in a step */
     SETS_POINTS = 1 << 24,     /* a change means reading a path or a shape anew */
+    POSE = 1 << 25,            /* it moves, turns or stretches an obstacle */
     FORCE = 1 << 19            /* the strength of a force, which some models measure as a speed */
 } ParameterRole;
 

@@ -52,4 +52,10 @@ void vl_compact_eases(Timeline *timeline);
 /* Ends the ease of one value, or with a list's own address those of all its records. */
 void vl_end_eases(volery_world *world, Address address);
 
+/* Whether setting this key moves the surface of a mesh, terrain or polygon; if so, gives it as it is now. */
+bool vl_may_sweep_agents(const volery_world *world, Address address, Obstacle *old_pose);
+
+/* After such a change, pushes along the agents that the surface has passed. */
+void vl_sweep_with_obstacle(volery_world *world, size_t index, const Obstacle *old_pose);
+
 #endif

@@ -1,5 +1,6 @@
-/* Commands that add and remove obstacles and influences, by editing the scene's lists. */
+/* Commands that add, move and remove obstacles and influences, by editing the scene's lists. */
 #include "base/error.h"
+#include "geometry/faceted.h"
 #include "world/command.h"
 
 /* A drawn obstacle is a quarter of the pointer's reach wide. */
@@ -49,6 +50,24 @@ volery_status vl_add_obstacle(volery_world *world, const Cell *command, volery_e
     if (overlapped || newest_overlaps_agent(world)) vl_resolve_overlaps(world);
     world->overlapped = false;
     return VOLERY_OK;
+}
+
+bool vl_may_sweep_agents(const volery_world *world, Address address, Obstacle *old_pose) {
+    if (!has_flag(address.key, POSE) || address.index >= list_length(world->scene, KEY_OBSTACLES) ||
+        field_of(world->scene, address, KEY_OBSTACLE_SHAPE) < VOLERY_SHAPE_MESH)
+        return false;
+    *old_pose = vl_listed_obstacle(world->scene, &world->settings.box, world->origin, address.index);
+    return true;
+}
+
+void vl_sweep_with_obstacle(volery_world *world, size_t index, const Obstacle *old_pose) {
+    const Box *box = &world->settings.box;
+    const Obstacle moved = old_pose->mesh ? vl_listed_obstacle(world->scene, box, world->origin, index)
+                                          : *obstacle_at(vl_obstacles(world), index);
+    Agents *const kinds[] = {&world->boids, &world->predators, &world->leaders};
+    for (size_t kind = 0; kind < LENGTH(kinds); kind++) vl_sweep_agents(old_pose, &moved, box, kinds[kind]);
+    vl_sync_boid_leaders(world);
+    vl_invalidate(world);
 }
 
 volery_status vl_add_influence(volery_world *world, const Cell *command, volery_error *error) {

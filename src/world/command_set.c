@@ -128,6 +128,8 @@ static volery_status ensure_record(volery_world *world, Address address, volery_
 
 /* Swaps the cell in. Afterwards `cell` holds the value to free: the old one, or on failure the new one. */
 static volery_status try_cell(volery_world *world, Address address, Cell *cell, volery_error *error) {
+    Obstacle old_pose;
+    const bool sweeps = vl_may_sweep_agents(world, address, &old_pose);
     TRY(ensure_record(world, address, error));
     Cell *place = vl_cell(world->scene, address);
     const Cell before = *place;
@@ -135,6 +137,7 @@ static volery_status try_cell(volery_world *world, Address address, Cell *cell, 
     if (address.list != KEY_END)
         vl_stamp_records(world->scene, address.list, address.index, address.index + 1);
     const volery_status status = apply_change(world, address, error);
+    if (status == VOLERY_OK && sweeps) vl_sweep_with_obstacle(world, address.index, &old_pose);
     if (status == VOLERY_OK)
         *cell = before;
     else

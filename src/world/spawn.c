@@ -1,12 +1,15 @@
 /* Spawns boids and predators. Each one's position depends only on the seed and its id. */
 #include "base/error.h"
+#include "geometry/mesh.h"
+#include "scene/asset_store.h"
 #include "scene/variation.h"
 #include "world/world.h"
 
 #define RING_INNER_SHARE 0.8F
 
-/* How often a place inside an obstacle is drawn again, before it is pushed out instead. */
-enum { MAX_DRAWS = 16 };
+/* How often a place inside an obstacle is drawn again, before it is pushed out instead. A cave may
+ * fill little of its bounds, and gets more draws; so does a start mesh. */
+enum { MAX_DRAWS = 16, MAX_ROOM_DRAWS = 1024 };
 
 typedef struct SpawnState {
     const Box *box;
@@ -14,6 +17,8 @@ typedef struct SpawnState {
     StartLayout layout;
     bool aligned;
     float radius;
+    const Mesh *mesh; /* with its scale, and its zero as seen from the origin */
+    double scale, zero[3];
     uint64_t place_key, heading_key;
 } SpawnState;
 
@@ -41,6 +46,25 @@ static vec point_on_ring(const SpawnState *start, uint32_t id) {
     return (vec){{distance * angle.cos, distance * angle.sin, height}};
 }
 
+/* Inside a closed mesh, and on any other. */
+static vec point_in_mesh(const SpawnState *start, uint32_t id) {
+    const Mesh *mesh = start->mesh;
+    vec point;
+    bool inside = false;
+    for (uint32_t draw = 0; mesh->has_solid && !inside && draw < MAX_ROOM_DRAWS; draw++) {
+        point = uniform_point(start->box, start->place_key, id, draw);
+        EACH_AXIS(axis)
+            point.at[axis] = mesh->low[axis] + point.at[axis] * (mesh->high[axis] - mesh->low[axis]);
+        inside = vl_mesh_side(mesh, point.at) != SIDE_OUTSIDE;
+    }
+    if (!inside)
+        vl_mesh_sample(mesh, uniform_point(start->box, start->place_key, id, 0).at, point.at, (float[3]){0});
+    EACH_AXIS(axis)
+        point.at[axis] =
+            vl_coordinate_inside(start->box, axis, start->zero[axis] + start->scale * point.at[axis]);
+    return point;
+}
+
 static void sample_pose(const SpawnState *start, uint32_t id, vec *position, vec *heading) {
     const Box *box = start->box;
     const RandomBits bits = random_bits(start->heading_key, id, 0);
@@ -56,7 +80,9 @@ static void sample_pose(const SpawnState *start, uint32_t id, vec *position, vec
     else
         EACH_AXIS(axis) offset.at[axis] *= box->size[axis];
     const bool central = start->layout != LAYOUT_RANDOM && start->layout != LAYOUT_NONE;
-    *position = move_in_box(box, central ? start->centre : vec_zero(), offset, &(vec){{0}});
+    *position = start->layout == LAYOUT_MESH
+                    ? point_in_mesh(start, id)
+                    : move_in_box(box, central ? start->centre : vec_zero(), offset, &(vec){{0}});
     const vec along = unit(quarter_turn(offset));
     if (start->aligned) *heading = start->layout == LAYOUT_RING && !is_zero(along) ? along : (vec){{1, 0, 0}};
 }
@@ -65,9 +91,15 @@ static void sample_free_pose(const Obstacles *obstacles, SpawnState start, uint3
                              vec *heading) {
     for (int draw = 0; draw < MAX_DRAWS; draw++) {
         sample_pose(&start, id, position, heading);
-        if (obstacles->count == 0 || !vl_obstacle_containing(obstacles, *position)) return;
+        if (obstacles->count == 0 || vl_is_habitable(obstacles, *position)) return;
         start.place_key = hash_word(start.place_key, 0);
     }
+    if (!obstacles->has_hollow) return;
+    for (uint32_t draw = 0; draw < MAX_ROOM_DRAWS; draw++) {
+        *position = vl_point_in_room(obstacles, uniform_point(start.box, start.place_key, id, draw));
+        if (vl_is_habitable(obstacles, *position)) return;
+    }
+    (void)vl_find_free_point(obstacles, &(uint32_t){0}, position);
 }
 
 /* Anywhere in the box. An open world's box goes with its origin, so that newcomers appear near the flock. */
@@ -98,12 +130,25 @@ static uint32_t species_at(const double *shares, int count, double place) {
     return (uint32_t)species;
 }
 
-void vl_spawn_boids(volery_world *world, size_t count) {
+static SpawnState spawn_by_layout(const volery_world *world) {
     const volery_scene *scene = world->scene;
     SpawnState start = spawn_anywhere(world, world->settings.seed);
     start.layout = (StartLayout)scene_value(scene, KEY_START_LAYOUT);
     start.aligned = scene_value(scene, KEY_START_HEADING) != 0;
     start.radius = (float)scene_value(scene, KEY_START_RADIUS);
+    start.scale = scene_value(scene, KEY_START_SCALE);
+    if (start.layout == LAYOUT_MESH) start.mesh = vl_mesh_of(vl_asset_of(scene, top_address(KEY_START_FILE)));
+    for (int axis = 0; axis < axes_of(start.box); axis++) {
+        start.zero[axis] = scene_value(scene, KEY_START_X + axis) - world->origin[axis];
+        if (scene->top[KEY_START_X + axis].given)
+            start.centre.at[axis] = vl_coordinate_inside(start.box, axis, start.zero[axis]);
+    }
+    return start;
+}
+
+void vl_spawn_boids(volery_world *world, size_t count) {
+    const volery_scene *scene = world->scene;
+    const SpawnState start = spawn_by_layout(world);
     double shares[MAX_SPECIES] = {0}, sum = 0;
     for (int species = 0; species < world->settings.traits.species; species++)
         shares[species] = sum += field_of(scene, species_owner(scene, (uint32_t)species), KEY_SPECIES_SHARE);
