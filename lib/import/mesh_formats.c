@@ -85,6 +85,8 @@ static bool prepare_obj(MeshFile *file, Failure *failure) {
     }
     file->size = (size_t)(kept - file->bytes);
     *kept = '\0';
+    char *smaller = realloc(file->bytes, file->size + 1);
+    if (smaller) file->bytes = smaller;
     return file->size > 0 || REFUSE(failure, "it has no vertices and no faces; export the mesh as OBJ again");
 }
 

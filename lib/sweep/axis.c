@@ -108,6 +108,28 @@ static bool add_value(SweepAxis *axis, const char *text, json_t *seen, Failure *
     return json_put(seen, text, json_null()) || OUT_OF_MEMORY(failure);
 }
 
+const volery_asset *axis_asset(const SweepAxis *axis, size_t index) {
+    const char *name = json_string_value(json_array_get(axis->asset_names, index));
+    return name ? volery_scene_asset(axis->files, name) : NULL;
+}
+
+bool axis_assign(const SweepAxis *axis, size_t index, volery_scene *scene, Failure *failure) {
+    char buffer[DECIMAL_CAPACITY];
+    const char *value = axis_text(axis, index, buffer);
+    const volery_asset *asset = axis_asset(axis, index);
+    volery_error error;
+    return (!asset || succeeded(volery_scene_add_asset(scene, asset, &value, &error), &error, failure)) &&
+           scene_assign(scene, axis->key, value, failure);
+}
+
+static bool note_asset(SweepAxis *axis, const volery_scene *scratch, Failure *failure) {
+    if (axis->parameter->type != VOLERY_TYPE_FILE) return true;
+    if (!axis->asset_names) axis->asset_names = json_array();
+    return json_array_append_new(axis->asset_names, json_pack("s?", volery_scene_text(scratch, axis->key))) ==
+               0 ||
+           OUT_OF_MEMORY(failure);
+}
+
 static bool read_list(SweepAxis *axis, char *text, volery_scene *scratch, Failure *failure) {
     json_t *seen = json_object();
     axis->list = json_array();
@@ -115,7 +137,8 @@ static bool read_list(SweepAxis *axis, char *text, volery_scene *scratch, Failur
     while (ok && text) {
         const char *value = next_part(&text, ',');
         if (!*value) ok = REFUSE(failure, "value %zu is empty; expected " FORMS, axis->count + 1);
-        ok = ok && scene_assign(scratch, axis->key, value, failure) && add_value(axis, value, seen, failure);
+        ok = ok && scene_assign(scratch, axis->key, value, failure) &&
+             add_value(axis, value, seen, failure) && note_asset(axis, scratch, failure);
     }
     json_decref(seen);
     return ok;
@@ -131,7 +154,8 @@ static bool read_parts(SweepAxis *axis, char *text, volery_scene *scratch, Failu
     if (!axis->parameter) return REFUSE(failure, "%s cannot be varied", key);
     if (strcmp(key, "seed") == 0) return REFUSE(failure, "--repeats N flies N seeds, counted from --seed");
     volery_type type = axis->parameter->type;
-    bool range = strchr(text, ':') && type != VOLERY_TYPE_TEXT && type != VOLERY_TYPE_LIST;
+    bool range =
+        strchr(text, ':') && type != VOLERY_TYPE_TEXT && type != VOLERY_TYPE_LIST && type != VOLERY_TYPE_FILE;
     return range ? read_range(axis, text, scratch, failure) : read_list(axis, text, scratch, failure);
 }
 
@@ -141,12 +165,18 @@ bool axis_read(SweepAxis *axis, const char *text, Failure *failure) {
     volery_scene *scratch = volery_scene_create(NULL);
     bool ok = copy && scratch ? read_parts(axis, copy, scratch, failure) : OUT_OF_MEMORY(failure);
     if (!ok) failure_locate(failure, "--vary %.200s", text);
-    volery_scene_destroy(scratch);
+    if (axis->asset_names)
+        axis->files = scratch;
+    else
+        volery_scene_destroy(scratch);
     free(copy);
     return ok;
 }
 
 void axis_free(SweepAxis *axis) {
     json_decref(axis->list);
-    axis->list = NULL;
+    json_decref(axis->asset_names);
+    volery_scene_destroy(axis->files);
+    axis->list = axis->asset_names = NULL;
+    axis->files = NULL;
 }

@@ -3,6 +3,7 @@
 #define VOLERY_SWEEP_AXIS_H
 
 #include "lib/scene/scene_json.h"
+#include "volery/assets.h"
 
 enum { SWEEP_MAX_RUNS = 1000000 };
 
@@ -10,9 +11,11 @@ typedef struct SweepAxis {
     char key[KEY_CAPACITY];
     const volery_parameter *parameter;
     size_t count;
-    json_t *list;    /* the values, as numbers or texts; NULL for a range */
-    double from, to; /* of a range, whose values are worked out when they are asked for */
-    bool numeric;    /* every value is a number */
+    json_t *list;        /* the values, as numbers or texts; NULL for a range */
+    double from, to;     /* of a range, whose values are worked out when they are asked for */
+    bool numeric;        /* every value is a number */
+    volery_scene *files; /* holds the assets of the values that are files, which are read once */
+    json_t *asset_names; /* for each value: its asset's name, or null */
 } SweepAxis;
 
 /* Each value is checked alone. Call axis_free afterwards, even on failure. */
@@ -24,5 +27,11 @@ double axis_number(const SweepAxis *axis, size_t index);
 
 /* The value as --set takes it. A number is formatted into `buffer`. */
 const char *axis_text(const SweepAxis *axis, size_t index, char buffer[DECIMAL_CAPACITY]);
+
+/* The contents of a value that is a file; otherwise NULL. */
+const volery_asset *axis_asset(const SweepAxis *axis, size_t index);
+
+/* Gives a scene the value. */
+bool axis_assign(const SweepAxis *axis, size_t index, volery_scene *scene, Failure *failure);
 
 #endif

@@ -4,7 +4,9 @@
 #include <zlib.h>
 
 static json_t *describe_axis(const SweepAxis *axis) {
-    if (axis->list) return json_pack("{ss sO}", "key", axis->key, "values", axis->list);
+    /* The assets' names show when a file has changed since the sweep began. */
+    if (axis->list)
+        return json_pack("{ss sO sO*}", "key", axis->key, "values", axis->list, "assets", axis->asset_names);
     return json_pack("{ss so so sI}", "key", axis->key, "from", json_from_number(axis->from), "to",
                      json_from_number(axis->to), "points", (json_int_t)axis->count);
 }

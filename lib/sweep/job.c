@@ -27,8 +27,11 @@ static bool enter_stage(const SweepPlan *plan, size_t point, volery_world *world
     if (point % plan->stages == 0) return true;
     const SweepAxis *axis = &plan->axes[plan->axis_count - 1];
     char buffer[DECIMAL_CAPACITY];
-    const char *value = axis_text(axis, plan_value_index(plan, point, plan->axis_count - 1), buffer);
+    const size_t index = plan_value_index(plan, point, plan->axis_count - 1);
+    const char *value = axis_text(axis, index, buffer);
+    const volery_asset *asset = axis_asset(axis, index);
     volery_error error;
+    if (asset && !succeeded(volery_add_asset(world, asset, &value, &error), &error, failure)) return false;
     return succeeded(volery_set(world, axis->key, strcmp(value, "null") == 0 ? NULL : value, &error), &error,
                      failure);
 }

@@ -72,10 +72,8 @@ static bool assign_point(const SweepPlan *plan, size_t point, size_t first_axis,
     for (int lists = 1; lists >= 0; lists--)
         for (size_t index = first_axis; index < plan->axis_count; index++) {
             const SweepAxis *axis = &plan->axes[index];
-            char buffer[DECIMAL_CAPACITY];
             if ((axis->parameter->type == VOLERY_TYPE_LIST) == lists &&
-                !scene_assign(scene, axis->key, axis_text(axis, plan_value_index(plan, point, index), buffer),
-                              failure))
+                !axis_assign(axis, plan_value_index(plan, point, index), scene, failure))
                 return false;
         }
     return true;

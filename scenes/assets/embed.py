@@ -1,8 +1,8 @@
 """Puts the models of scenes/assets/NAME.py into scenes/NAME.json, as a saved scene holds them.
 
-NAME.py has a function models(), which returns them by file name. A "file" key of the scene may name one of those
-files; it then gets the asset's name. The scene's "assets" come last and keep the order of models(), which is how a
-changed model finds its old name. So add new models at the end.
+NAME.py has a function models(), which returns them by file name. A "file" key of the scene may name one of
+those files; it then gets the asset's name. The scene's "assets" come last and keep the order of models(),
+which is how a changed model finds its old name. So add new models at the end.
 """
 
 import importlib
@@ -20,8 +20,8 @@ SCENES = Path(__file__).resolve().parent.parent
 def asset_of(program: str, path: Path, model: Model) -> tuple[str, str]:
     path.write_bytes(model.encode())
     key = "influences.0.file" if isinstance(model, Picture) else "obstacles.list.0.file"
-    printed = subprocess.run([program, "scenes", "--set", f"{key}={path}"], check=True, stdout=subprocess.PIPE)
-    (name, text), = json.loads(printed.stdout)["assets"].items()
+    printed = subprocess.check_output([program, "scenes", "--set", f"{key}={path}"])
+    (name, text), = json.loads(printed)["assets"].items()
     return name, text
 
 

@@ -1,4 +1,4 @@
-"""The meshes, height maps and pictures of the built-in scenes, and the files that a user would have of them."""
+"""The meshes, height maps and pictures of the built-in scenes, as files."""
 
 import struct
 import zlib
@@ -23,7 +23,8 @@ class Mesh:
     def encode(self) -> bytes:
         """As OBJ."""
         numbers: dict[tuple[float, ...], int] = {}
-        faces = [[numbers.setdefault(tuple(point), len(numbers) + 1) for point in face] for face in self.faces]
+        faces = [[numbers.setdefault(tuple(point), len(numbers) + 1) for point in face]
+                 for face in self.faces]
         lines = [f"v {x:g} {y:g} {z:g}\n" for x, y, z in numbers]
         lines += [f"f {' '.join(map(str, face))}\n" for face in faces if len(set(face)) == len(face)]
         return "".join(lines).encode()
@@ -41,7 +42,8 @@ class HeightMap:
         chunks = [b"IHDR" + struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 0, 0, 0, 0),
                   b"IDAT" + zlib.compress(b"".join(b"\0" + row for row in rows)), b"IEND"]
         return b"\x89PNG\r\n\x1a\n" + b"".join(
-            struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+            struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+            for chunk in chunks)
 
 
 class Picture(HeightMap):
