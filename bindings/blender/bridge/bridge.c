@@ -1,0 +1,126 @@
+/* Converts a world's instances to the attributes of Blender's points. */
+#include "bridge.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const float FOLD_SECONDS = 0.25f, UNFOLD_SECONDS = 0.1f;
+
+size_t bridge_count(const volery_world *world) {
+    return volery_boids(world)->count + volery_predators(world)->count;
+}
+
+/* The rows in the order of their ids, by a radix sort. `rows` has space for twice the count. */
+static const uint32_t *sort_rows(const volery_flock *flock, uint32_t *rows) {
+    enum { BITS = 11, DIGITS = 1 << BITS };
+    uint32_t *sorted = rows + flock->count, used_bits = 0;
+    for (uint32_t row = 0; row < flock->count; row++) rows[row] = row, used_bits |= flock->id[row];
+    for (int shift = 0; shift < 32 && used_bits >> shift; shift += BITS) {
+        uint32_t next[DIGITS + 1] = {0};
+        for (size_t row = 0; row < flock->count; row++) next[(flock->id[row] >> shift) % DIGITS + 1]++;
+        for (int digit = 0; digit < DIGITS; digit++) next[digit + 1] += next[digit];
+        for (size_t i = 0; i < flock->count; i++)
+            sorted[next[(flock->id[rows[i]] >> shift) % DIGITS]++] = rows[i];
+        uint32_t *spare = rows;
+        rows = sorted, sorted = spare;
+    }
+    return rows;
+}
+
+static void store_vector(float *out, const double vector[3], double scale) {
+    out[0] = (float)(scale * vector[0]);
+    out[1] = (float)(-scale * vector[2]);
+    out[2] = (float)(scale * vector[1]);
+}
+
+static void store_euler(float *out, const float quaternion[4]) {
+    const float x = quaternion[0], y = -quaternion[2], z = quaternion[1], w = quaternion[3];
+    /* The half sum and half difference of roll and yaw stay accurate when the nose points straight up. */
+    const float a = w - y, b = x + z, c = w + y, d = z - x;
+    const float half_sum = atan2f(b, a), half_difference = atan2f(d, c);
+    out[0] = half_sum - half_difference;
+    out[1] = 2 * atan2f(sqrtf(c * c + d * d), sqrtf(a * a + b * b)) - 1.57079633f;
+    out[2] = half_sum + half_difference;
+}
+
+static void store_flock(const volery_flock *flock, const volery_instances *instances, const uint32_t *rows,
+                        const bridge_space *space, const bridge_points *points, size_t first) {
+    const double scale = 1 / space->metres;
+    for (size_t i = 0; i < flock->count; i++) {
+        const size_t row = rows[i], point = first + i;
+        double position[3], velocity[3];
+        for (int axis = 0; axis < 3; axis++) {
+            position[axis] = flock->origin[axis] - space->origin[axis] + flock->position[axis][row];
+            velocity[axis] = flock->velocity[axis][row];
+        }
+        store_vector(&points->position[3 * point], position, scale);
+        store_vector(&points->velocity[3 * point], velocity, scale);
+        store_euler(&points->rotation[3 * point], &instances->rotations[4 * row]);
+        points->phase[point] = instances->phases[row];
+        points->behavior[point] = instances->behaviors[row];
+        points->id[point] = (int32_t)flock->id[row];
+        points->species[point] = flock->species ? (int32_t)flock->species[row] : 0;
+    }
+}
+
+static volery_status fill_flock(volery_world *world, volery_instancer *instancer, const volery_flock *flock,
+                                const bridge_space *space, const bridge_points *points, size_t first,
+                                volery_error *error) {
+    const size_t count = flock->count;
+    if (count == 0) return VOLERY_OK;
+    float *numbers = malloc(5 * count * sizeof *numbers);
+    uint32_t *rows = malloc(2 * count * sizeof *rows);
+    uint8_t *behaviors = malloc(count);
+    volery_status status = VOLERY_NO_MEMORY;
+    if (numbers && rows && behaviors) {
+        const volery_instances instances = {
+            .rotations = numbers, .phases = numbers + 4 * count, .behaviors = behaviors};
+        status = volery_fill_instances(instancer, world, flock, 1, &instances, error);
+        if (status == VOLERY_OK) store_flock(flock, &instances, sort_rows(flock, rows), space, points, first);
+    } else {
+        snprintf(error->message, sizeof error->message, "out of memory for %zu instances", count);
+    }
+    free(numbers);
+    free(rows);
+    free(behaviors);
+    return status;
+}
+
+/* A boid that was not there before has its wings as they should be. */
+static void fold_wings(const bridge_points *before, float seconds, const bridge_points *points) {
+    const size_t known = before ? before->count : 0;
+    for (size_t point = 0, old = 0; point < points->count; point++) {
+        const bool perched = points->behavior[point] == VOLERY_BEHAVIOR_PERCHED;
+        while (old < known && before->id[old] < points->id[point]) old++;
+        float fold = perched ? 1 : 0;
+        if (old < known && before->id[old] == points->id[point])
+            fold = before->fold[old] + (perched ? seconds / FOLD_SECONDS : -seconds / UNFOLD_SECONDS);
+        points->fold[point] = fold < 0 ? 0 : fold > 1 ? 1 : fold;
+    }
+}
+
+volery_status bridge_fill_points(volery_world *world, volery_instancer *const instancers[2],
+                                 const bridge_space *space, const bridge_points *before, float seconds,
+                                 const bridge_points *points, volery_error *error) {
+    const size_t boids = volery_boids(world)->count;
+    volery_status status = fill_flock(world, instancers[0], volery_boids(world), space, points, 0, error);
+    if (status == VOLERY_OK)
+        status = fill_flock(world, instancers[1], volery_predators(world), space, points, boids, error);
+    if (status != VOLERY_OK) return status;
+    for (size_t point = boids; point < points->count; point++) points->species[point] = -1;
+    fold_wings(before, seconds, points);
+    return VOLERY_OK;
+}
+
+volery_status bridge_set_mesh(volery_scene *scene, const char *key, const float *points, size_t point_count,
+                              const uint32_t *triangles, size_t triangle_count, volery_error *error) {
+    const volery_asset mesh = {.kind = triangle_count > 0 ? VOLERY_ASSET_MESH : VOLERY_ASSET_POINTS,
+                               .points = points,
+                               .point_count = point_count,
+                               .triangles = triangles,
+                               .triangle_count = triangle_count};
+    const char *name = NULL;
+    const volery_status status = volery_scene_add_asset(scene, &mesh, &name, error);
+    return status == VOLERY_OK ? volery_scene_set(scene, key, name, error) : status;
+}

@@ -1,0 +1,102 @@
+"""The engine's parameter table, as far as the panel shows it, and its units."""
+
+import functools
+import math
+import re
+from dataclasses import dataclass
+from itertools import count, takewhile
+from typing import Any
+
+from . import library
+from .library import Problem, engine
+from .world import Value
+
+# The models whose every amount is converted by its unit alone.
+MODELS = ("proportional", "reynolds", "blend")
+
+# The table's defaults are in pixels and steps. Here such a step lasts this long, in seconds.
+REFERENCE_STEP = 1 / 60
+
+# Blender's objects, camera and frame rate stand in for these keys and groups of keys.
+LEFT_OUT = re.compile(r"(format|dimensions|dt|reference_dt|predators\.count|start\.file"
+                      r"|obstacles\.(layout|count|radius)|start\.(layout|[xyz]|scale|rotation\..)"
+                      r"|(world|pointer|groups|collisions|look|camera)\..*)$")
+
+# Blender's unit for each of the table's, or else a suffix for the label.
+UNITS = {"length": "LENGTH", "length/time": "VELOCITY", "length/time^2": "ACCELERATION",
+         "time": "TIME_ABSOLUTE", "degrees": "ROTATION", "degrees/time": "ROTATION"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    key: str
+    label: str
+    help: str
+    unit: str
+    type: int
+    flags: int
+    limits: tuple[float, float]
+    slider: tuple[float, float]
+    choices: list[str]
+    follows: str
+    defaults: dict[str, str | None]  # for each model that has it
+    name: str  # of its property
+    is_vector: bool  # stands for the keys KEY.x, KEY.y and KEY.z
+
+    @property
+    def is_optional(self) -> bool:
+        return None in self.defaults.values()
+
+    def scaled(self, length: float, time: float) -> float:
+        """What a value is multiplied by when lengths and times are."""
+        above, _, below = self.unit.partition("/")
+        return {"length": length, "time": time}.get(above, 1) / {"time": time, "time^2": time**2}.get(below, 1)
+
+    def to_blender(self, value: float, metres: float) -> float:
+        return math.radians(value) if self.unit.startswith("degrees") else value / self.scaled(metres, 1)
+
+    def to_engine(self, value: Any, metres: float) -> Value:
+        if self.type != library.NUMBER:
+            return value if isinstance(value, str | int) else None
+        return float(f"{value / self.to_blender(1, metres):.6g}")
+
+    def default(self, model: str, pixel: float) -> Value:
+        """In metres and seconds, where one of the table's lengths is `pixel` metres."""
+        text = self.defaults.get(model, next(iter(self.defaults.values())))
+        if text is None or self.type == library.CHOICE:
+            return text
+        if self.type == library.BOOLEAN:
+            return text == "true"
+        return int(text) if self.type == library.INTEGER else float(text) * self.scaled(pixel, REFERENCE_STEP)
+
+
+def parameter_of(pointer: Any) -> Parameter | None:
+    row = pointer.contents
+    key = row.key.decode()
+    models = [model for model in MODELS if engine().volery_parameter_applies(pointer, model.encode())]
+    if row.type > library.CHOICE or "#" in key or LEFT_OUT.match(key) or key[-2:] in (".y", ".z") or not models:
+        return None
+    texts = {model: engine().volery_parameter_default(pointer, model.encode()) for model in models}
+    label, help_text, is_vector = row.label.decode(), row.help.decode(), key.endswith(".x")
+    if is_vector:
+        key, label, help_text = key[:-2], label.rpartition(",")[0] or label, help_text.partition(":")[0]
+    choices = list(MODELS) if key == "model" else (row.choices or b"").decode().split("|")
+    return Parameter(key, label, help_text, row.unit.decode(), row.type, row.flags, (row.minimum, row.maximum),
+                     (row.slider_minimum, row.slider_maximum), choices, (row.follows or b"").decode(),
+                     {model: None if text is None else text.decode() for model, text in texts.items()},
+                     key.replace(".", "_"), is_vector)
+
+
+@functools.cache
+def parameters() -> list[Parameter]:
+    """Empty if the engine cannot be loaded, so that the panel can still say why."""
+    try:
+        rows = takewhile(bool, map(engine().volery_parameter_at, count()))
+    except Problem:
+        return []
+    return [parameter for parameter in map(parameter_of, rows) if parameter]
+
+
+@functools.cache
+def is_live(key: str) -> bool:
+    return bool(engine().volery_parameter_find(key.encode()).contents.flags & library.LIVE)
