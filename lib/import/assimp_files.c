@@ -6,6 +6,7 @@
 #include "lib/os/files.h"
 #include "lib/os/output.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +38,21 @@ static bool is_own_buffer(const char *buffer, const char *mesh) {
             path_has_ending(buffer, ".glbuf"));
 }
 
-static FILE *open_buffer(const char *mesh_path, const char *name, uint64_t *size, Failure *failure) {
+/* A buffer is named by a URI, in which %20 is a space. */
+static void decode_uri(char *path, size_t capacity, const char *uri) {
+    size_t length = 0;
+    for (; *uri && length + 1 < capacity; uri++) {
+        const bool escaped =
+            *uri == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
+        path[length++] = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
+        if (escaped) uri += 2;
+    }
+    path[length] = '\0';
+}
+
+static FILE *open_buffer(const char *mesh_path, const char *uri, uint64_t *size, Failure *failure) {
+    char name[4096];
+    decode_uri(name, sizeof name, uri);
     char *mesh = path_resolve(mesh_path), *joined = mesh ? path_beside(mesh, name) : NULL;
     char *buffer = joined ? path_resolve(joined) : NULL;
     FILE *stream = NULL;

@@ -110,7 +110,7 @@ static bool prepare_stl(MeshFile *file, Failure *failure) {
 
 static bool prepare_glb(MeshFile *file, Failure *failure) {
     if (file->size < GLB_HEADER || memcmp(file->bytes, "glTF", 4) != 0)
-        return REFUSE(failure, "this is not a GLB file; export it again");
+        return REFUSE(failure, "this is not a GLB file, or it is cut short; export it again");
     return word_at(file, GLB_HEADER - 4) <= file->size ||
            refuse_cut("it is shorter than its header says", failure);
 }

@@ -4,10 +4,10 @@ if(NOT VOLERY_PROGRAM)
   return()
 endif()
 
-set(targets scene link options checkpoint start tracks date pickle npz)
+set(targets scene link options checkpoint asset start tracks date pickle npz)
 list(TRANSFORM targets APPEND .c OUTPUT_VARIABLE target_sources)
 add_library(fuzz_targets STATIC ${target_sources} edits.c harness.c trial.c)
-target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # harness.c defines notice and exit_status, so the linker leaves out the library's status.c.
 target_link_libraries(fuzz_targets PUBLIC volery_commands)
 

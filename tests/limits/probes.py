@@ -5,6 +5,8 @@ import pathlib
 import struct
 import zlib
 
+from assets import png_header, point_set, text_of
+
 MEASURE = ["--steps", 0, "--count", 1]
 ROOMY = ["--set", "world.width=20000", "--set", "world.height=20000"]
 TRACKS = "".join(f"{frame},{fish},{frame},{fish}\n" for frame in range(3) for fish in range(3))
@@ -57,6 +59,21 @@ def array(header_size):
     return ["analyze", file(".npy", b"\x93NUMPY\1\0" + struct.pack("<H", header_size) + header + numbers)]
 
 
+def asset_file(path):
+    return ["run", "--set", f"influences.0.file={path}", *MEASURE]
+
+
+def sparse_file(size):
+    with open("input.bin", "wb") as stream:
+        stream.truncate(size)
+    return "input.bin"
+
+
+def asset_counts(kind, points, triangles):
+    """Data that is long enough for these counts, and turns out to be damaged."""
+    return scene({"assets.mesh-" + "0" * 16: text_of([0, kind, points, triangles]) + "A" * 200000})
+
+
 def sweep(*words):
     return ["sweep", *MEASURE, "-o", "sweep", *words]
 
@@ -90,6 +107,11 @@ PROBES = {
     "bytes of a list of species": lambda size: scene({"leaders.0.species": "0".ljust(size)}),
     "bytes of a command's `value`":
         lambda size: scene({"timeline": [{"key": "vision.radius", "value": "9".ljust(size)}]}),
+    "a mesh or picture file": lambda size: asset_file(sparse_file(size)),
+    "triangles of a mesh": lambda size: asset_counts(0, 3, size),
+    "vertices, points or heights of an asset": lambda size: asset_counts(2, size, 0),
+    "pixels of a picture": lambda size: asset_file(file(".png", png_header(1, size))),
+    "assets in a scene": lambda size: scene({"assets": dict(map(point_set, range(size)))}),
     "a row": lambda size: start("x,y,vx,vy\n" + "1,1,1,1".ljust(size) + "\n"),
     "the line of the header": lambda size: start("\n" * (size - 1) + "x,y,vx,vy\n1,1,1,1\n"),
     "text above the header": lambda size: start(comments(size) + "x,y,vx,vy\n1,1,1,1\n"),
@@ -126,10 +148,13 @@ STRIDES = {"a coordinate in tracks": 128}
 SPELLINGS = {"a frame's number": lambda size: f"below 2^{size.bit_length()}"}
 
 # At the limit, these get as far as another fault, which keeps them cheap or is in their nature.
-NEXT_FAULTS = {"depth of nesting": "unknown key", "bytes of a key": "unknown key",
+NEXT_FAULTS = {"a mesh or picture file": "must be an .obj", "pixels of a picture": "cut short",
+               "triangles of a mesh": "damaged", "vertices, points or heights of an asset": "damaged",
+               "depth of nesting": "unknown key", "bytes of a key": "unknown key",
                "runs of a sweep": "both --set and --vary"}
 
-COSTLY = {"a scene file", "a link, unpacked", "values in a scene", "`obstacles.list`", "`timeline`",
+COSTLY = {"triangles of a mesh", "vertices, points or heights of an asset",
+          "a scene file", "a link, unpacked", "values in a scene", "`obstacles.list`", "`timeline`",
           "boids in an SVG", "birds in a `.glb`", "frames in a `.glb`"}
 
 # It would take most of the cap, and write as much.

@@ -27,6 +27,11 @@ VOLERY_API volery_status bridge_open(const char *name, const char *json, const c
 VOLERY_API volery_status bridge_load(const void *bytes, size_t size, volery_world **world,
                                      volery_error *error);
 
+/* Gives a world the asset of a key of type file, and gives its `name`. The JSON `settings` set that key
+ * alone. */
+VOLERY_API volery_status bridge_add_asset(volery_world *world, const char *settings, const char **name,
+                                          volery_error *error);
+
 /* Fails for an unknown key, with the core's message and suggestion. */
 VOLERY_API volery_status bridge_check_key(const char *key, volery_error *error);
 
@@ -54,6 +59,7 @@ typedef struct bridge_frame {
 VOLERY_API volery_status bridge_measure_frame(const bridge_frame *frame, const char *const *optional,
                                               char **json, volery_error *error);
 VOLERY_API volery_status bridge_scene(const volery_world *world, char **json, volery_error *error);
+VOLERY_API volery_status bridge_assets(const volery_scene *scene, char **json, volery_error *error);
 VOLERY_API volery_status bridge_measures(volery_world *world, const char *const *optional, char **json,
                                          volery_error *error);
 VOLERY_API void bridge_free(char *json);

@@ -46,6 +46,32 @@ volery_status bridge_open(const char *name, const char *json, const char *settin
     return status;
 }
 
+volery_status bridge_add_asset(volery_world *world, const char *settings, const char **name,
+                               volery_error *error) {
+    Failure failure;
+    volery_scene *scene = scene_new(&failure);
+    volery_status status =
+        status_of(scene && scene_apply_text(scene, "the value", settings, &failure), &failure, error);
+    /* Otherwise a new mesh in each frame would fill the memory. */
+    if (status == VOLERY_OK) volery_drop_unused_assets(world);
+    if (status == VOLERY_OK) status = volery_add_asset(world, volery_scene_asset_at(scene, 0), name, error);
+    volery_scene_destroy(scene);
+    return status;
+}
+
+volery_status bridge_assets(const volery_scene *scene, char **json, volery_error *error) {
+    Failure failure;
+    json_t *texts = scene_to_texts(scene), *assets = texts ? json_object() : NULL, *text = NULL;
+    const char *key = NULL;
+    bool ok = assets != NULL;
+    json_object_foreach(texts, key, text) {
+        if (volery_parameter_find(key)->flags & VOLERY_FLAG_ASSET_DATA)
+            ok = ok && json_put(assets, strchr(key, '.') + 1, json_incref(text));
+    }
+    json_decref(texts);
+    return status_with_json(ok || OUT_OF_MEMORY(&failure), assets, json, &failure, error);
+}
+
 volery_status bridge_check_key(const char *key, volery_error *error) {
     volery_scene *scene = volery_scene_create(budget_allocator());
     const volery_status status = volery_scene_set(scene, key, NULL, error);

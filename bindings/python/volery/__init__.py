@@ -1,5 +1,6 @@
 """Volery, a flocking engine: make a World, step it, and read, measure or draw its boids."""
 
+from ._assets import Asset, HeightMap, Mesh, PointSet
 from ._commands import Analysis, Sweep, analyze, parameters, sweep
 from ._frame import measure
 from ._library import Error, InputError, lib as _lib, text_of as _text_of
@@ -9,8 +10,8 @@ from ._world import World
 
 __version__: str = _text_of(_lib.volery_version())
 __all__ = [
-    "Analysis", "Error", "InputError", "Neighbors", "Sweep", "World",
-    "analyze", "measure", "parameters", "scenes", "sweep",
+    "Analysis", "Asset", "Error", "HeightMap", "InputError", "Mesh", "Neighbors", "PointSet", "Sweep",
+    "World", "analyze", "measure", "parameters", "scenes", "sweep",
 ]
 
 # Pickles and tracebacks then hold the public names, and not those of private modules.

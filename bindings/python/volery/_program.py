@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._library import FOLDER, Error, InputError, c_text
-from ._scenes import Scene, flattened, json_of, scene_name, option_text
+from ._scenes import Scene, flattened, json_of, option_text, scene_name, with_absolute_paths
 
 Table = dict[str, NDArray[Any]]
 
@@ -26,7 +26,7 @@ def scene_argument(scene: Scene, scratch: str) -> str:
     if not isinstance(scene, Mapping):
         return scene_name(scene)
     path = Path(scratch, "scene.json")
-    path.write_text(json_of(scene), encoding="utf-8")
+    path.write_text(json_of(with_absolute_paths(scene)), encoding="utf-8")
     return str(path)
 
 

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _program
+from ._assets import Asset
 from ._library import (FilePath, Floats, InputError, Integers, c_text, call, call_for_json, exception, ffi,
                        labels, lib, text_of, vectors, view)
 from ._neighbors import Neighbors, list_neighbors
-from ._scenes import Scene, c_value, flattened, json_of, scene_name, value_in
+from ._scenes import Scene, c_value, flattened, json_of, names_file, scene_name, value_in
 
 MAX_STEPS = 10**15
 
@@ -191,7 +192,15 @@ class World:
         if row and row.type == lib.VOLERY_TYPE_LIST and isinstance(value, (list, tuple)):
             raise InputError(f'in flight, "{key}" takes a length; set each of "{key}.0.FIELD" and so on')
         with self._lock:
-            call(lib.volery_set, self._world, c_text(key), c_value(value))
+            call(lib.volery_set, self._world, c_text(key), c_value(self._loaded(key, value)))
+
+    def _loaded(self, key: object, value: object) -> object:
+        """The value as the core takes it: a file or an Asset becomes the name of one of the world's."""
+        if not isinstance(value, Asset) and not names_file(key, value):
+            return value
+        name = ffi.new("char **")
+        call(lib.bridge_add_asset, self._world, c_text(json_of({str(key): value})), name)
+        return text_of(name[0])
 
     __iter__ = None  # or Python would try the keys 0, 1, 2...
 
@@ -203,10 +212,12 @@ class World:
 
     def command(self, action: str, **arguments: object) -> None:
         """Executes a timeline action immediately: world.command("add_boids", x=400, y=300, count=20)."""
-        texts = [(ffi.new("char[]", c_text(name)), ffi.new("char[]", c_value(value)))
-                 for name, value in arguments.items() if value is not None]
-        given = ffi.new("volery_argument[]", [{"name": name, "text": text} for name, text in texts])
         with self._lock:
+            if action == "set" and "value" in arguments:
+                arguments["value"] = self._loaded(arguments.get("key"), arguments["value"])
+            texts = [(ffi.new("char[]", c_text(name)), ffi.new("char[]", c_value(value)))
+                     for name, value in arguments.items() if value is not None]
+            given = ffi.new("volery_argument[]", [{"name": name, "text": text} for name, text in texts])
             call(lib.volery_command, self._world, c_text(action), given, len(texts))
 
     def measure(self, *optional: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import random
 import zlib
 
 import pytest
+from assets import obj
 from program import FULL, ROOT
 
 OUTPUTS = ["--measures", "m.csv", "--tracks", "t.npy", "--save", "end.volery", "--every", 7,
@@ -55,6 +56,16 @@ def test_every_feature_divides(mpi, name):
 @pytest.mark.parametrize("name", SCENES)
 def test_scene_divides(mpi, name):
     compare(mpi, name, *SCENES[name], *OUTPUTS)
+
+
+def test_a_mesh_from_a_file_divides_and_stays_in_the_checkpoint(mpi):
+    mesh = mpi.folder / "box.obj"
+    mesh.write_text(obj())
+    obstacles = json.dumps([{"shape": "mesh", "file": str(mesh), "scale": 150, "hollow": True}])
+    compare(mpi, "mesh", "--set", "dimensions=3", "--set", f"obstacles.list={obstacles}", "--count", 80,
+            "--steps", 40, "--save", "half.volery")
+    mesh.unlink()
+    compare(mpi, "mesh", "half.volery", "--steps", 40)
 
 
 @pytest.mark.parametrize("ending", ["csv", "xyz"])

@@ -18,3 +18,8 @@ if(VOLERY_HDF5 AND HDF5_FOUND AND VOLERY_NPZ AND LIBZIP_FOUND)
   set_property(TEST import_binary APPEND PROPERTY ENVIRONMENT PRINT_TRACKS=$<TARGET_FILE:print_tracks>
                PRINT_TRACKS_BARE=$<TARGET_FILE:print_tracks_bare>)
 endif()
+
+volery_add_pytest(import_pictures test_pictures.py)
+if(VOLERY_ASSIMP AND ASSIMP_FOUND)
+  volery_add_pytest(import_meshes test_meshes.py)
+endif()

@@ -1,4 +1,4 @@
-foreach(subject effects units)
+foreach(subject assets effects units)
   volery_add_test(scene_${subject} SOURCES test_${subject}.c LIBRARIES volery_test_support)
 endforeach()
 volery_add_test(scene SOURCES test_scene.c LIBRARIES volery_test_support)
