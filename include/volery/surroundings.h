@@ -59,4 +59,17 @@ typedef struct volery_influence {
 VOLERY_API const volery_obstacle *volery_obstacle_at(volery_world *world, size_t index);
 VOLERY_API const volery_influence *volery_influence_at(volery_world *world, size_t index);
 
+/* A path's points, or places that cover a shape. Point p stands at `position` + p[0] axes[0] + p[1] axes[1] +
+ * p[2] axes[2], from the flock's origin. */
+typedef struct volery_guide {
+    const float *points; /* x, y and z of each */
+    size_t point_count;
+    bool closed; /* a path's last point is joined to its first */
+    float position[3], axes[3][3];
+} volery_guide;
+
+/* For an influence that is a path or a shape; otherwise, or if an allocation fails, NULL. It lasts until the
+ * world changes. */
+VOLERY_API const volery_guide *volery_guide_of(volery_world *world, size_t influence);
+
 #endif

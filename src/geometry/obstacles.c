@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/hash.h"
+#include "base/low_discrepancy.h"
 #include "geometry/faceted.h"
 #include "geometry/polygon.h"
 #include "geometry/rotation.h"
@@ -14,15 +15,6 @@
 enum { TRIAL_POINTS = 2048 };
 
 #define EVERYWHERE 1e18F
-
-/* Point `index` of Roberts's sequence, whose every beginning is spread evenly over the unit square or cube.
- */
-static double quasi_random(int dimensions, int axis, uint32_t index, double shift) {
-    static const double strides[2][3] = {{0.7548776662466927, 0.5698402909980532, 0},
-                                         {0.8191725133961645, 0.6710436067037893, 0.5497004779019703}};
-    const double share = shift + index * strides[dimensions == 3][axis];
-    return share - floor(share);
-}
 
 static double side(const volery_scene *scene, int axis) { return scene_value(scene, KEY_WORLD_WIDTH + axis); }
 

@@ -62,7 +62,7 @@ Stage KERNEL(vl_offset_sums), KERNEL(vl_keep_formation), KERNEL(vl_add_wall_forc
 /* Stages that turn a model's desired velocity into a new state. */
 Stage KERNEL(vl_steer_informed), KERNEL(vl_follow_leader_path), KERNEL(vl_apply_reaction_time),
     KERNEL(vl_wander), KERNEL(vl_avoid_obstacles), KERNEL(vl_limit_turn), KERNEL(vl_limit_speed),
-    KERNEL(vl_move);
+    KERNEL(vl_limit_pitch), KERNEL(vl_follow_cues), KERNEL(vl_waive_limits), KERNEL(vl_move);
 
 /* The direction in which to fly to a place at this offset: straight there, or round what is in the way. */
 vec KERNEL(vl_way_to)(const StepParameters *step, const Tile *tile, int i, vec offset, float arrival);
@@ -73,6 +73,23 @@ INLINE vec bounded_desired_velocity(const Tile *tile, int i) {
     wide largest = zero();
     EACH_AXIS(axis) largest = maximum(largest, absolute(desired.at[axis]));
     return times(choose(less(splat(0x1p56F), largest), splat(0x1p-70F), splat(1)), desired);
+}
+
+/* The horizontal direction of a vector, with y up; zero for a vertical one. */
+INLINE vec level_of(vec a) {
+    a.at[1] = zero();
+    return unit(a);
+}
+
+/* The steepest pitch is given by its cosine, which is 0 for no limit, and its sine. */
+INLINE mask is_too_steep(vec velocity, wide pitch_cos, wide pitch_sin) {
+    return both(positive(pitch_cos), less(mul(pitch_sin, length(velocity)), absolute(velocity.at[1])));
+}
+
+INLINE vec at_pitch(vec velocity, vec level, wide pitch_cos, wide pitch_sin) {
+    vec way = times(pitch_cos, level);
+    way.at[1] = choose(less(velocity.at[1], zero()), negate(pitch_sin), pitch_sin);
+    return times(length(velocity), way);
 }
 
 INLINE wide_int species_of(const Tile *tile, int i) {

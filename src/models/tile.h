@@ -36,6 +36,7 @@ typedef struct Tile {
     TileColumn clearance;           /* to the nearest obstacle, or more than a stride */
     TileColumn force[3];            /* of the world, on the scale of a rule's weight */
     TileColumn desired_velocity[3]; /* the new velocity, as each stage leaves it */
+    TileColumn cued_velocity[3];    /* the same before avoidance and the limits, where there are cues */
     const Agents *from;             /* the sorted boids; the tile's are the rows from `first` on */
     Agents *to;                     /* where those rows go after the step */
     size_t first;
@@ -79,6 +80,7 @@ INLINE vec heading_of(const Tile *tile, int i) { return tile_load(tile->heading,
 INLINE vec world_force(const Tile *tile, int i) { return tile_load(tile->force, i); }
 INLINE vec outward_of(const Tile *tile, int i) { return tile_load(tile->outward, i); }
 INLINE vec desired_velocity_of(const Tile *tile, int i) { return tile_load(tile->desired_velocity, i); }
+INLINE vec cued_velocity_of(const Tile *tile, int i) { return tile_load(tile->cued_velocity, i); }
 INLINE vec sum_of(const Tile *tile, int i, Rule rule) { return tile_load(tile->sum[rule], i); }
 INLINE wide speed_limit(const Tile *tile, int i) {
     return mul(splat(tile->headroom), trait(tile, i, TRAIT_SPEED_MAX));

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "scene/asset_store.h"
+#include "scene/variation.h"
 #include "space/agents.h"
 
 /* Points of a curve closer than this would make its slope overflow. */
@@ -68,6 +69,21 @@ static volery_status compile_curves(const volery_scene *scene, Settings *setting
     return vl_read_curve(scene, top_address(KEY_POINTER_CURVE), &(Curve){0}, error);
 }
 
+static void compile_perch(const volery_scene *scene, Settings *settings) {
+    PerchSettings *perch = &settings->perch;
+    for (int species = 0; species < settings->traits.species; species++) {
+        perch->share[species] =
+            as_float(field_of(scene, species_owner(scene, (uint32_t)species), KEY_PERCH_SHARE));
+        perch->wanted |= perch->share[species] > 0;
+    }
+    perch->spacing = (float)scene_value(scene, KEY_PERCH_SPACING);
+    /* The height must stand out from rounding, and a level surface must pass at a slope of 0. */
+    perch->height = maximum(perch->spacing / 4, longest_side(&settings->box) * 0x1p-16F);
+    perch->least_up = angle_of((float)(scene_value(scene, KEY_PERCH_SLOPE) / 360)).cos - 0x1p-12F;
+    perch->stagger = as_float(scene_value(scene, KEY_PERCH_STAGGER));
+    perch->alarm_radius = as_float(scene_value(scene, KEY_PERCH_ALARM));
+}
+
 static uint64_t columns_for(const Settings *settings) {
     const int dimensions = settings->box.dimensions;
     const Model *model = vl_models[settings->model];
@@ -100,6 +116,7 @@ volery_status vl_compile_scene(const volery_scene *scene, Settings *settings, vo
     TRY(vl_compile_species(scene, settings, error));
     settings->look_ahead = as_float(scene_value(scene, KEY_OBSTACLES_LOOK_AHEAD) *
                                     settings->traits.largest[TRAIT_SPEED_MAX] * vl_reference_dt(scene));
+    compile_perch(scene, settings);
     settings->columns = columns_for(settings);
     return VOLERY_OK;
 }

@@ -7,6 +7,7 @@
 #include "models/curve.h"
 #include "models/traits.h"
 #include "scene/formation.h"
+#include "scene/perch.h"
 #include "scene/scene.h"
 #include "space/box.h"
 
@@ -21,6 +22,7 @@ typedef struct Settings {
     int nearest;      /* k, or -1 for the metric rule */
     Curve curves[AVOIDANCE];
     Formation formation;
+    PerchSettings perch;
     uint64_t columns; /* that each boid needs */
     TraitTable traits;
 } Settings;

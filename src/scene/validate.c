@@ -3,6 +3,7 @@
 #include "scene/asset_store.h"
 #include "scene/command_fields.h"
 #include "scene/settings.h"
+#include "scene/triangle_area.h"
 #include "volery/surroundings.h"
 
 static volery_status check_followers(const volery_scene *scene, Address address, volery_error *error) {
@@ -80,7 +81,43 @@ static volery_status check_start(const volery_scene *scene, volery_error *error)
     return check_triangles(scene, top_address(KEY_START_LAYOUT), file, VOLERY_ASSET_MESH, error);
 }
 
+static bool has_points(const volery_scene *scene, Address address, int least) {
+    const char *cursor = vl_text(scene, address);
+    while (cursor && least > 0 && vl_next_point(&cursor, (double[3]){0}) > 0) least--;
+    return least == 0;
+}
+
+static volery_status check_shape(const volery_scene *scene, Address record, volery_error *error) {
+    const unsigned long index = (unsigned long)record.index;
+    const Asset *asset = vl_asset_of(scene, with_key(record, KEY_INFLUENCE_FILE));
+    if (!asset)
+        return has_points(scene, with_key(record, KEY_INFLUENCE_TARGETS), 1)
+                   ? VOLERY_OK
+                   : REFUSE(error,
+                            "influences.%lu is a shape, so it first needs targets, such as "
+                            "[[300,300],[320,300]], "
+                            "or a file",
+                            index);
+    if (asset->shown.kind == VOLERY_ASSET_POINTS) return VOLERY_OK;
+    if (asset->shown.kind != VOLERY_ASSET_MESH)
+        return REFUSE(error, "influences.%lu.file is %s; a shape needs a mesh, a picture or a point set",
+                      index, vl_asset_kind_text(asset->shown.kind));
+    const int dimensions = (int)scene_value(scene, KEY_DIMENSIONS);
+    for (size_t triangle = 0; triangle < asset->shown.triangle_count; triangle++)
+        if (triangle_area(&asset->shown, triangle, dimensions) > 0) return VOLERY_OK;
+    return REFUSE(error, "influences.%lu.file has no area to spread the boids over%s", index,
+                  dimensions == 2 ? " in the plane of x and y; save it facing z, or set dimensions=3"
+                                  : "; use a mesh with faces");
+}
+
 static volery_status check_influence(const volery_scene *scene, Address record, volery_error *error) {
+    const double kind = field_of(scene, record, KEY_INFLUENCE_KIND);
+    if (kind == VOLERY_INFLUENCE_SHAPE) TRY(check_shape(scene, record, error));
+    if (kind == VOLERY_INFLUENCE_PATH && !has_points(scene, with_key(record, KEY_INFLUENCE_PATH), 2))
+        return REFUSE(error,
+                      "influences.%lu is a path, so its \"path\" first needs two points or more, such as "
+                      "[[100,300],[700,300]]",
+                      (unsigned long)record.index);
     TRY(vl_read_curve(scene, with_key(record, KEY_INFLUENCE_CURVE), &(Curve){0}, error));
     TRY(check_followers(scene, with_key(record, KEY_INFLUENCE_SPECIES), error));
     const double leader = field_of(scene, record, KEY_INFLUENCE_LEADER),

@@ -166,6 +166,9 @@ static bool is_valid_cell(const volery_world *world, const Agents *agents, int c
     const Box *box = &world->settings.box;
     const float value = from_bits(bits);
     if (column == COLUMN_SPECIES) return bits < (uint32_t)world->settings.traits.species;
+    if (column == COLUMN_BEHAVIOR) return bits <= VOLERY_BEHAVIOR_TAKING_OFF;
+    if (column == COLUMN_SLOT || column == COLUMN_SHAPE) return bits <= INT32_MAX;
+    if (column >= COLUMN_GOAL && column < COLUMN_SLOT) return fabsf(value) <= FARTHEST;
     if (column == COLUMN_ID && agents == &world->leaders) return bits == row;
     if (column == COLUMN_ID)
         return bits < world->next_id && (agents != &world->boids || row == 0 || bits > agents->id[row - 1]);
@@ -216,6 +219,16 @@ static volery_status read_forces(ByteSpan fields, volery_world *world, volery_er
     return VOLERY_OK;
 }
 
+/* The world may have used perches or shapes that its scene no longer shows. */
+static uint64_t optional_columns(ByteSpan fields, int dimensions) {
+    ByteSpan cells;
+    const uint64_t columns =
+        (find_field(fields, column_name("boids", COLUMN_BEHAVIOR).text, &cells) ? perch_columns(dimensions)
+                                                                                : 0) |
+        (find_field(fields, column_name("boids", COLUMN_SLOT).text, &cells) ? shape_columns() : 0);
+    return columns ? columns | cue_columns(dimensions) : 0;
+}
+
 static volery_status restore(ByteSpan fields, volery_world *world, volery_error *error) {
     const volery_scene *scene = world->scene, *script = world->timeline.script;
     const Share share = share_of(comm_of(world), (size_t)scene_value(scene, KEY_COUNT));
@@ -227,6 +240,7 @@ static volery_status restore(ByteSpan fields, volery_world *world, volery_error 
     TRY(read_words(fields, world, error));
     TRY(read_eases(fields, world, error));
     TRY(vl_build_obstacles(&world->obstacles, scene, &world->settings, world->origin, error));
+    world->direction.columns = optional_columns(fields, world->settings.box.dimensions);
     TRY(vl_reserve_boids(world, &world->settings,
                          vl_capacity_after_spawn(world, (size_t)scene_value(scene, KEY_COUNT)), error));
     TRY(read_agents(fields, "boids", count, world, &world->boids, error));

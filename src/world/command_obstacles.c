@@ -152,7 +152,7 @@ volery_status vl_remove_influences(volery_world *world, const Cell *command, vol
     const Eraser eraser = eraser_of(world, command);
     vl_gather_influences(world);
     remove_touched(world, KEY_INFLUENCES, touches_influence, &eraser);
-    world->influences_gathered = false;
+    world->influences_gathered = world->direction.fresh = false;
     (void)error;
     return VOLERY_OK;
 }

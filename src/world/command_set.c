@@ -31,6 +31,7 @@ volery_status vl_apply_record(volery_world *world, Address record, volery_error 
                                error));
         world->overlapped = true;
     }
+    if (has_flag(record.key, SETS_POINTS)) world->direction.fresh = false;
     if (record.key == KEY_LEADER_PATH) world->path_cursors[record.index] = (PathCursor){0};
     if (record.key == KEY_LEADER_BOID) {
         TRY(vl_check_boid_exists(world, record, error));
@@ -81,6 +82,9 @@ static volery_status apply_scene_change(volery_world *world, ParameterKey key, v
         TRY(vl_build_obstacles(&world->obstacles, scene, &settings,
                                settings.box.edges == EDGES_OPEN ? world->origin : zero_origin, error));
     }
+    if (settings.perch.wanted && !world->settings.perch.wanted)
+        TRY(vl_check_perches(&(Perches){scene, vl_obstacles(world), &settings.perch}, error));
+    if (key == KEY_INFLUENCES) world->direction.fresh = false;
     TRY(vl_reserve_influences(world, error));
     TRY(vl_reserve_predators(world, predators, error));
     TRY(vl_reserve_boids(world, &settings, world->boids.count + vl_capacity_after_spawn(world, added),

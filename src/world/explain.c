@@ -50,6 +50,10 @@ static volery_status explain(volery_world *world, uint32_t id, volery_error *err
     if (row == world->boids.count)
         return REFUSE(error, "there is no boid with the id %lu", (unsigned long)id);
     TRY(vl_prepare_workspace(world, error));
+    TRY(vl_prepare_direction(world, error));
+    vl_pose_guides(world);
+    vl_index_predators(world);
+    vl_write_cues(world);
     const FlockBounds bounds = vl_fit_grid(world);
     StepParameters step;
     vl_prepare_step(world, &bounds, &step);

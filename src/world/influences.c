@@ -36,10 +36,12 @@ static Influence listed_influence(const volery_world *world, size_t index) {
     const Address record = record_of(KEY_INFLUENCES, index);
     const volery_influence_kind kind = (volery_influence_kind)field_of(scene, record, KEY_INFLUENCE_KIND);
     const bool acts_outside = kind == VOLERY_INFLUENCE_TETHER || kind == VOLERY_INFLUENCE_GOAL;
+    const float usual_radius = kind == VOLERY_INFLUENCE_PATH ? as_float(scene_value(scene, KEY_VISION_RADIUS))
+                               : acts_outside                ? 0
+                                                             : ENDLESS_RADIUS;
     Influence influence = {
         .shown.kind = kind,
-        .shown.radius =
-            radius_at(world, with_key(record, KEY_INFLUENCE_RADIUS), acts_outside ? 0 : ENDLESS_RADIUS),
+        .shown.radius = radius_at(world, with_key(record, KEY_INFLUENCE_RADIUS), usual_radius),
         .shown.weight = as_float(field_of(scene, record, KEY_INFLUENCE_WEIGHT)),
         .species = species_at(world, vl_text(scene, with_key(record, KEY_INFLUENCE_SPECIES))),
         .carrier_id = NO_ID};

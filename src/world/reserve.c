@@ -6,14 +6,20 @@ volery_status vl_reserve_boids(volery_world *world, const Settings *settings, si
                                volery_error *error) {
     const volery_allocator *allocator = &world->allocator;
     const int dimensions = settings->box.dimensions;
+    const uint64_t directed =
+        world->direction.columns |
+        (settings->perch.wanted ? perch_columns(dimensions) | cue_columns(dimensions) : 0);
     const uint64_t columns =
-        settings->columns | column_bits(COLUMN_FORCE, world->takes_forces ? dimensions : 0);
+        settings->columns | directed | column_bits(COLUMN_FORCE, world->takes_forces ? dimensions : 0);
     world->sorted = false;
     const bool fits =
         vl_buffer_reserve(allocator, &world->tiles, (size_t)world->workers.count, sizeof(Tile)) &&
         vl_grid_reserve(allocator, &world->grid, count, columns, world->workers.count) &&
         vl_agents_reserve(allocator, &world->boids, count, columns);
-    if (fits) return VOLERY_OK;
+    if (fits) {
+        world->direction.columns = directed;
+        return VOLERY_OK;
+    }
     vl_write_error(error, "not enough memory for a count of %s boids", vl_number_text((double)count).text);
     return VOLERY_NO_MEMORY;
 }

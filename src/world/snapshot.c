@@ -115,8 +115,7 @@ volery_status volery_snapshot_restore(const volery_snapshot *snapshot, volery_er
     TRY(check_world_exists(snapshot, error));
     volery_world *world = snapshot->world;
     /* A world keeps these once it has them. Where they are all zero they count as absent. */
-    const uint64_t kept =
-        world->boids.columns & column_bits(COLUMN_BEHAVIOR, COLUMN_KNN_HINT - COLUMN_BEHAVIOR);
+    const uint64_t kept = world->direction.columns | (world->boids.columns & column_bits(COLUMN_FORCE, 3));
     if (!vl_agents_lay_out(&world->allocator, &world->boids, snapshot->agents[0].count,
                            snapshot->agents[0].columns | kept))
         return OUT_OF_MEMORY(error, "the boids");
@@ -138,6 +137,7 @@ volery_status volery_snapshot_restore(const volery_snapshot *snapshot, volery_er
     world->overlapped = snapshot->overlapped;
     world->obstacles.free_point = snapshot->free_point;
     memset(world->path_cursors, 0, world->leaders.count * sizeof *world->path_cursors);
+    world->direction.fresh = false;
     vl_invalidate(world);
     return VOLERY_OK;
 }

@@ -114,6 +114,10 @@ static SpawnState spawn_anywhere(const volery_world *world, uint64_t seed) {
 static void add_boid(volery_world *world, const SpawnState *start, uint32_t id, uint32_t species) {
     vec position, heading;
     sample_free_pose(vl_obstacles(world), *start, id, &position, &heading);
+    const float *traits = world->settings.traits.values[species];
+    if (start->box->dimensions == 3 &&
+        is_too_steep(heading, traits[TRAIT_PITCH_COS], traits[TRAIT_PITCH_SIN]))
+        heading = at_pitch(heading, level_of(heading), traits[TRAIT_PITCH_COS], traits[TRAIT_PITCH_SIN]);
     const vec velocity = times(own_trait(&world->settings.traits, TRAIT_SPEED_MAX, id, species), heading);
     vl_agents_append(&world->boids, position.at, velocity.at, id, species);
 }

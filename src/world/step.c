@@ -19,7 +19,9 @@ static volery_status exchange_halo(volery_world *world, const StepParameters *st
     const float formation = step->formation.shape == FORMATION_NONE ? 0 : step->formation.radius;
     TRY(world->partition->exchange_halo(world, (HaloRequest){maximum(rules, formation), plan->nearest, false},
                                         error));
-    return comm_of(world)->rank_count > 1 ? send_and_bound(world, &(FlockBounds){0}, error) : VOLERY_OK;
+    if (comm_of(world)->rank_count == 1) return VOLERY_OK;
+    vl_write_cues(world);
+    return send_and_bound(world, &(FlockBounds){0}, error);
 }
 
 static volery_status step_all_agents(volery_world *world, const FlockBounds *bounds, volery_error *error) {
@@ -46,6 +48,7 @@ static volery_status step(volery_world *world, volery_error *error) {
     TRY(vl_advance_timeline(world, error)); /* there is work only after a failed allocation */
     TRY(vl_prepare_workspace(world, error));
     if (world->overlapped) vl_resolve_overlaps(world);
+    TRY(vl_direct_boids(world, error));
     FlockBounds bounds;
     TRY(send_and_bound(world, &bounds, error));
     reduce_flock_bounds(comm_of(world), &bounds);

@@ -88,6 +88,7 @@ static volery_status create_world(const Partition *partition, const volery_scene
     vl_spawn_leaders(world);
     vl_resolve_overlaps(world);
     vl_update_counts(world);
+    TRY(vl_start_direction(world, !given, error));
     world->timeline.replayable = !given;
     TRY(vl_order_timeline(world, list_length(scene, KEY_TIMELINE), error));
     return vl_advance_timeline(world, error);
@@ -126,8 +127,9 @@ static volery_status check_scene(const volery_scene *scene, volery_error *error)
     TRY(vl_check_start_units(scene, error));
     TRY(vl_check_strides(scene, &settings, false, error));
     Obstacles obstacles = {0};
-    const volery_status status =
-        vl_build_obstacles(&obstacles, scene, &settings, (const double[3]){0}, error);
+    volery_status status = vl_build_obstacles(&obstacles, scene, &settings, (const double[3]){0}, error);
+    if (status == VOLERY_OK && settings.perch.wanted)
+        status = vl_check_perches(&(Perches){scene, &obstacles, &settings.perch}, error);
     vl_free_obstacles(&scene->allocator, &obstacles);
     return status;
 }
@@ -150,6 +152,7 @@ void volery_destroy(volery_world *world) {
     for (size_t i = 0; i < LENGTH(buffers); i++) vl_buffer_free(&allocator, buffers[i]);
     vl_detach_snapshots(world);
     vl_buffer_free(&allocator, &world->index.slots);
+    vl_free_direction(world);
     vl_grid_free(&allocator, &world->grid);
     vl_free_obstacles(&allocator, &world->obstacles);
     volery_scene_destroy(world->timeline.script);

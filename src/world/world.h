@@ -6,6 +6,7 @@
 #include "space/id_index.h"
 #include "volery/volery.h"
 #include "world/backend.h"
+#include "world/direction.h"
 #include "world/partition.h"
 
 /* Time is a sum over segments of constant `dt`, so that rounding does not accumulate from step to step. */
@@ -80,6 +81,7 @@ struct volery_world {
     bool influences_gathered;
     AabbTree predator_tree;
     PathCursor path_cursors[MAX_LEADERS];
+    Direction direction;
 
     /* Execution settings and scratch memory. */
     const Backend *backend;

@@ -48,9 +48,9 @@ static void set_formatted(volery_scene *scene, const char *format, va_list argum
     expect(vsnprintf(settings, sizeof settings, format, arguments) < (int)sizeof settings,
            "too many settings");
     char key[64];
-    char value[256];
+    char value[512];
     int used = 0;
-    for (const char *rest = settings; sscanf(rest, " %63[^=]=%255s%n", key, value, &used) == 2;
+    for (const char *rest = settings; sscanf(rest, " %63[^=]=%511s%n", key, value, &used) == 2;
          rest += used) {
         if (!has_key(&(test_variant){.model = volery_scene_text(scene, "model")}, key)) continue;
         volery_error error;
