@@ -244,6 +244,8 @@ void vl_move_with_collisions(const Obstacles *obstacles, float dt, float positio
             moving = times(-1, moving);
             break;
         }
+        /* Nor may bounces lead round a corner, so that a track's line from step to step crosses nothing. */
+        if (leg > 0 && obstacles->has_faceted && ends_badly(obstacles, vec_splat(position), end)) break;
         point = end;
         moving = minus(moving, times(2 * dot(moving, contact.normal), contact.normal));
         dt *= 1 - contact.share;
