@@ -3,6 +3,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-foreach(folder os text import scene render image plot export sweep analysis)
+foreach(folder os text statistics import scene render image plot export sweep analysis fit)
   add_subdirectory(${folder})
 endforeach()

@@ -27,6 +27,6 @@ set_target_properties(volery_program PROPERTIES
 file(RELATIVE_PATH page_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/volery)
 set_source_files_properties(explore.c PROPERTIES COMPILE_DEFINITIONS PAGE_FROM_PROGRAM="${page_folder}")
 add_subdirectory(view)
-target_link_libraries(volery_commands PUBLIC volery_view volery_analysis volery_sweep volery_image)
+target_link_libraries(volery_commands PUBLIC volery_view volery_fit volery_image)
 # The window calls back into the commands' shared code.
 target_link_libraries(volery_view PRIVATE volery_commands)

@@ -11,10 +11,11 @@
 #include "lib/os/output.h"
 
 /* The outputs before REPORT are in the order of AnalysisTable. */
-enum { REPORT = TABLE_TURN + 1, OUTPUTS };
+enum { REPORT = TABLE_ANIMALS + 1, OUTPUTS };
 
-static const Contents output_contents[OUTPUTS] = {CONTENTS_MEASURES, CONTENTS_CORRELATION,
-                                                  CONTENTS_ANISOTROPY, CONTENTS_TURN_DELAYS, CONTENTS_PAGE};
+static const Contents output_contents[OUTPUTS] = {CONTENTS_MEASURES,   CONTENTS_CORRELATION,
+                                                  CONTENTS_ANISOTROPY, CONTENTS_TURN_DELAYS,
+                                                  CONTENTS_ANIMALS,    CONTENTS_PAGE};
 
 typedef struct AnalyzeRun {
     const Options *options;
@@ -41,10 +42,12 @@ static bool build_options(AnalyzeRun *run, Failure *failure) {
     const Options *options = run->options;
     AnalysisOptions *analysis_options = &run->analysis_options;
     *analysis_options = (AnalysisOptions){.reading = options->reading,
+                                          .walls_text = options->walls,
                                           .request = options->request,
                                           .correlation = options->correlation != NULL,
                                           .anisotropy = options->anisotropy != NULL,
                                           .turn_delay = options->turn_delay != NULL,
+                                          .animals = options->animals || options->output,
                                           .patterns = options->output != NULL,
                                           .threads = (int)given_or(options->threads, 0),
                                           .progress = on_progress,
@@ -110,8 +113,8 @@ static bool resolve_outputs(AnalyzeRun *run, Failure *failure) {
         run->report_path = path_join(options->output, "report.html");
         if (!run->report_path) return OUT_OF_MEMORY(failure);
     }
-    const char *paths[OUTPUTS] = {options->measures, options->correlation, options->anisotropy,
-                                  options->turn_delay, run->report_path};
+    const char *paths[OUTPUTS] = {options->measures,   options->correlation, options->anisotropy,
+                                  options->turn_delay, options->animals,     run->report_path};
     memcpy(run->paths, paths, sizeof paths);
     for (int i = 0; i < OUTPUTS; i++)
         if (paths[i] && !check_path(run, i, failure)) return false;
@@ -179,7 +182,7 @@ static bool write_files(AnalyzeRun *run, Failure *failure) {
         if (i != REPORT)
             analysis_write_table(stream, (AnalysisTable)i, run->analyses, run->count);
         else
-            analysis_write_report(stream, run->analyses, run->count);
+            analysis_write_report(stream, run->analyses, run->count, NULL);
         if (!output_finish(run->outputs[i], failure)) return false;
     }
     for (int i = 0; i < OUTPUTS; i++)
@@ -203,7 +206,7 @@ static bool print_summaries(const AnalyzeRun *run, Failure *failure) {
     for (size_t i = 0; !run->options->json && i < run->count; i++) {
         FILE *stream = report_stream(run->options);
         if (i > 0) fputc('\n', stream);
-        report_lines(json_array_get(files, i), 24, stream);
+        report_lines(json_array_get(files, i), 27, stream);
     }
     json_decref(all);
     return ok;

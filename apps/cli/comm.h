@@ -31,6 +31,9 @@ bool comm_any(bool flag);
 /* Whether every rank has the same checksum. */
 bool comm_all_equal(uint32_t checksum);
 
+/* Gives every rank the root's bytes. */
+void comm_broadcast(void *bytes, size_t size);
+
 /* Whether any rank has been asked to stop. */
 bool comm_any_interrupted(void);
 

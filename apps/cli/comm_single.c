@@ -9,6 +9,7 @@ size_t comm_rank(void) { return 0; }
 size_t comm_size(void) { return 1; }
 size_t comm_local_size(void) { return 1; }
 bool comm_any(bool flag) { return flag; }
+void comm_broadcast(void *bytes, size_t size) { (void)bytes, (void)size; }
 
 bool comm_all_equal(uint32_t checksum) {
     (void)checksum;

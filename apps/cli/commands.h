@@ -13,6 +13,7 @@ int command_view(const Options *options);
 int command_explore(const Options *options);
 int command_sweep(const Options *options);
 int command_analyze(const Options *options);
+int command_fit(const Options *options);
 int command_scenes(const Options *options);
 int command_params(const Options *options);
 int command_bench(const Options *options);

@@ -167,7 +167,7 @@ static bool parse_positional(Options *options, const char *word, Failure *failur
         return true;
     }
     if (!options->command) return select_command(options, word, failure);
-    if (options->command->bit == ANALYZE) {
+    if (options->command->bit & (ANALYZE | FIT)) {
         options->files.texts[options->files.count++] = word;
         return true;
     }
@@ -221,6 +221,9 @@ bool options_parse(Options *options, int argc, char **argv, Failure *failure) {
         .settings = calloc((size_t)argc + 1, sizeof(Setting)),
         .vary = {.texts = calloc((size_t)argc + 1, sizeof(char *))},
         .files = {.texts = calloc((size_t)argc + 1, sizeof(char *))},
+        .scenes = {.texts = calloc((size_t)argc + 1, sizeof(char *))},
+        .free = {.texts = calloc((size_t)argc + 1, sizeof(char *))},
+        .noise = NOT_GIVEN,
         .reading = {.memory_limit = memory_budget()->limit},
         .start_frame = NOT_GIVEN,
         .program = argv[0],
@@ -239,7 +242,8 @@ bool options_parse(Options *options, int argc, char **argv, Failure *failure) {
     size_t rows = 1;
     while (option_table[rows].name) rows++;
     Parser parser = {options, argv + (argc > 0 ? 1 : 0), calloc(rows, sizeof(char *)), failure};
-    bool ok = options->settings && options->vary.texts && options->files.texts && parser.given
+    bool ok = options->settings && options->vary.texts && options->files.texts && options->scenes.texts &&
+                      options->free.texts && parser.given
                   ? parse_arguments(&parser)
                   : OUT_OF_MEMORY(failure);
     free(parser.given);
@@ -255,6 +259,10 @@ void options_free(Options *options) {
     options->vary.texts = NULL;
     free(options->files.texts);
     options->files.texts = NULL;
+    free(options->scenes.texts);
+    options->scenes.texts = NULL;
+    free(options->free.texts);
+    options->free.texts = NULL;
 }
 
 static int compare_with_key(const void *key, const void *setting) {

@@ -57,13 +57,19 @@ typedef struct Options {
     Texts vary;
     bool ramp;
 
-    /* tracks, for analyze, render and --start; here 0 is not given */
+    /* fit */
+    Texts scenes, free;
+    const char *models;
+    double noise;    /* or NOT_GIVEN */
+    int64_t flights; /* or 0 */
+
+    /* tracks, for analyze, fit, render and --start; here 0 is not given */
     Texts files;
     const char *tracks_option; /* the name of a given option that has OPTION_READS_TRACKS */
     ReadOptions reading;
     double tracks_fps, scale;
     int64_t fill, smooth;
-    const char *torus;
+    const char *torus, *walls, *animals;
     int64_t start_frame; /* or NOT_GIVEN */
 
     /* params */

@@ -13,7 +13,7 @@ void print_wrapped(const char *text, int column, int indent) {
             putchar('\n');
             column = 0;
         }
-        column += printf("%*s%.*s", column < indent ? indent - column : 1, "", length, text);
+        column += printf("%*s%.*s", column < indent ? indent - column : column > 0, "", length, text);
         text += length;
         text += strspn(text, " ");
     }

@@ -4,6 +4,7 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/text.h"
 #include "lib/analysis/motion.h"
+#include "lib/fit/fit.h"
 #include "lib/render/renderer.h"
 #include "lib/sweep/axis.h"
 #include "volery/world.h"
@@ -70,6 +71,16 @@ const Command command_table[] = {
       {"a report of animals beside a model", "volery analyze fish.csv model.csv -o report"},
       {"simulated tracks, with the radii of their scene",
        "volery analyze tracks.csv --scene flocking --json"}}},
+    {"fit",
+     FIT,
+     false,
+     command_fit,
+     "FILE... -o DIR",
+     "Find the model and parameters that move like tracked animals",
+     {{"rank three models, each with its usual parameters", "volery fit fish.csv --fps 32 -o fit"},
+      {"one model", "volery fit fish.csv --fps 32 --model burst_coast -o fit"},
+      {"a scene and ranges of your own",
+       "volery fit tracks.csv --scene flocking --free vision.radius=20:90 -o fit"}}},
     {"scenes",
      SCENES,
      true,
@@ -101,7 +112,7 @@ const Command command_table[] = {
 #define FIELD(name) offsetof(Options, name)
 #define SIMULATING (RUN | RENDER | VIEW | SWEEP | BENCH)
 #define WITH_START (RUN | RENDER | VIEW | SWEEP)
-#define WITH_TRACKS (WITH_START | ANALYZE)
+#define WITH_TRACKS (WITH_START | ANALYZE | FIT)
 #define EVERYWHERE (~0U)
 #define MAX_STEPS 1e15
 
@@ -117,7 +128,24 @@ const Option option_table[] = {
     {"--set", NULL, "KEY=VALUE", ANALYZE, OPTION_SET, 0, 0, 0, 0,
      "Set vision.radius, vision.angle, groups.link, groups.min_size or collisions.radius; with --scene, any "
      "key."},
-    {"--fps", NULL, "F", ANALYZE, OPTION_NUMBER, FIELD(tracks_fps), 1e-9, 1e9, OPTION_READS_TRACKS,
+    {"--output", "-o", "DIR", FIT, OPTION_TEXT, FIELD(output), 0, 0, 0,
+     "The folder for scene.json, fit.json and report.html. Repeat the command to resume a stopped fit."},
+    {"--scene", NULL, "SCENE", FIT, OPTION_TEXTS, FIELD(scenes), 0, 0, 0,
+     "A scene to fit, which is scaled to the tracks' units if need be. Repeat it to rank several."},
+    {"--model", NULL, "NAME,...", FIT, OPTION_TEXT, FIELD(models), 0, 0, 0,
+     "Models to fit and rank, or all (default, without --scene: burst_coast,couzin,proportional)."},
+    {"--free", NULL, "KEY=LOW:HIGH", FIT, OPTION_TEXTS, FIELD(free), 0, 0, 0,
+     "Fit this parameter in this range. May be repeated (default: each model's usual ones)."},
+    {"--set", NULL, "KEY=VALUE", FIT, OPTION_SET, 0, 0, 0, 0, "Fix a parameter, in the tracks' units."},
+    {"--noise", NULL, "SD", FIT, OPTION_NUMBER, FIELD(noise), 0, 1e12, 0,
+     "The standard deviation of the tracker's error along each axis (default: fitted too)."},
+    {"--flights", NULL, "N", FIT, OPTION_INTEGER, FIELD(flights), MIN_FIT_FLIGHTS, MAX_FIT_FLIGHTS, 0,
+     "Flights for each model (default 4000, and down to 1200 for a large recording)."},
+    {"--animals", NULL, "FILE.csv", ANALYZE, OPTION_OUTPUT, FIELD(animals), 0, 0, 0,
+     "Write each animal's speed, place in the group, time at the border and leadership."},
+    {"--walls", NULL, "SHAPE", ANALYZE | FIT, OPTION_TEXT, FIELD(walls), 0, 0, 0,
+     "auto, none, box, round, box:X0,Y0,X1,Y1 or round:X,Y,RADIUS (default: the scene's; else auto in fit)."},
+    {"--fps", NULL, "F", ANALYZE | FIT, OPTION_NUMBER, FIELD(tracks_fps), 1e-9, 1e9, OPTION_READS_TRACKS,
      "Frames per second (default: from the file's times, or else time is counted in frames)."},
     {"--vary", NULL, "KEY=VALUES", SWEEP, OPTION_TEXTS, FIELD(vary), 0, 0, 0,
      "FROM:TO:POINTS or A,B,C. Repeat it for a grid, of at most 1000000 runs."},
@@ -136,9 +164,9 @@ const Option option_table[] = {
      "export, correlation, vicsek, sweep, counts, or all. Join several with commas."},
     {"--set", NULL, "KEY=VALUE", SIMULATING | EXPLORE | SCENES | PARAMS, OPTION_SET, 0, 0, 0, 0,
      "Set a parameter; `volery params` lists them. May be repeated, in any order."},
-    {"--seed", NULL, "N", SIMULATING | ANALYZE | EXPLORE | SCENES | PARAMS, OPTION_SHORTHAND, 0, 0, 0, 0,
-     "Short for --set seed=N."},
-    {"--count", NULL, "N", WITH_TRACKS | EXPLORE | SCENES | PARAMS, OPTION_SHORTHAND, 0, 0, 0, 0,
+    {"--seed", NULL, "N", SIMULATING | ANALYZE | FIT | EXPLORE | SCENES | PARAMS, OPTION_SHORTHAND, 0, 0, 0,
+     0, "Short for --set seed=N."},
+    {"--count", NULL, "N", WITH_START | ANALYZE | EXPLORE | SCENES | PARAMS, OPTION_SHORTHAND, 0, 0, 0, 0,
      "Short for --set count=N."},
     {"--count", NULL, "N", BENCH, OPTION_SHORTHAND, 0, 0, 0, 0,
      "Boids in the standard workload (default 100000)."},
@@ -157,7 +185,7 @@ const Option option_table[] = {
     {"--warmup", NULL, "N", RUN, OPTION_INTEGER, FIELD(warmup), 0, MAX_STEPS, 0,
      "Fly N unrecorded steps first, and report means and errors over the --steps."},
     {"--measure", NULL, "NAME,...", RUN | SWEEP | ANALYZE, OPTION_TEXT, FIELD(measure), 0, 0, 0,
-     "Also measure correlation_length, flock_diameter, anisotropy or collisions."},
+     "Also measure correlation_length, flock_diameter, anisotropy, collisions or motion."},
     {"--correlation", NULL, "FILE.csv", RUN | ANALYZE, OPTION_OUTPUT, FIELD(correlation), 0, 0, 0,
      "Write the correlation of velocities against distance."},
     {"--anisotropy", NULL, "FILE.csv", RUN | ANALYZE, OPTION_OUTPUT, FIELD(anisotropy), 0, 0, 0,
@@ -196,8 +224,8 @@ const Option option_table[] = {
      "Multiply the lengths in tracks by S."},
     {"--ids", NULL, "LIST", WITH_TRACKS, OPTION_TEXT, FIELD(reading.ids), 0, 0, OPTION_READS_TRACKS,
      "Only these animals of the tracks, as in 0-13,dog."},
-    {"--frames", NULL, "FROM-TO", ANALYZE, OPTION_TEXT, FIELD(reading.frames), 0, 0, OPTION_READS_TRACKS,
-     "Only these frames, as in 100-200 or 100-."},
+    {"--frames", NULL, "FROM-TO", ANALYZE | FIT, OPTION_TEXT, FIELD(reading.frames), 0, 0,
+     OPTION_READS_TRACKS, "Only these frames, as in 100-200 or 100-."},
     {"--fill", NULL, "N", WITH_TRACKS, OPTION_INTEGER, FIELD(fill), 0, MAX_FILL_FRAMES, OPTION_READS_TRACKS,
      "Fill gaps of up to N frames in tracks with straight lines."},
     {"--smooth", NULL, "N", WITH_TRACKS, OPTION_INTEGER, FIELD(smooth), 1, MAX_SMOOTH_FRAMES,
@@ -221,11 +249,11 @@ const Option option_table[] = {
      OPTION_READS_TRACKS, "How to read a date such as 01/03/20 in tracks: dmy, mdy or ymd."},
     {"--sensor", NULL, "NAME", WITH_TRACKS, OPTION_TEXT, FIELD(reading.sensor), 0, 0, OPTION_READS_TRACKS,
      "Only the fixes of this sensor in Movebank's export, such as gps."},
-    {"--threads", NULL, "N", SIMULATING | ANALYZE, OPTION_INTEGER, FIELD(threads), 0, VOLERY_MOST_THREADS, 0,
-     "Threads to use; 0 is one for each usable core. Results do not depend on it."},
-    {"--simd", NULL, "NAME", SIMULATING, OPTION_TEXT, FIELD(simd), 0, 0, 0,
+    {"--threads", NULL, "N", SIMULATING | ANALYZE | FIT, OPTION_INTEGER, FIELD(threads), 0,
+     VOLERY_MOST_THREADS, 0, "Threads to use; 0 is one for each usable core. Results do not depend on it."},
+    {"--simd", NULL, "NAME", SIMULATING | FIT, OPTION_TEXT, FIELD(simd), 0, 0, 0,
      "auto, scalar, sse2, avx2, avx512 or neon. Results do not depend on it."},
-    {"--json", NULL, NULL, SIMULATING | ANALYZE | SCENES | PARAMS, OPTION_FLAG, FIELD(json), 0, 0, 0,
+    {"--json", NULL, NULL, SIMULATING | ANALYZE | FIT | SCENES | PARAMS, OPTION_FLAG, FIELD(json), 0, 0, 0,
      "Print JSON, and nothing else, on standard output."},
     {"--schema", NULL, NULL, PARAMS, OPTION_FLAG, FIELD(schema), 0, 0, 0,
      "Print the JSON Schema of scene files."},

@@ -14,7 +14,8 @@ enum {
     VIEW = 1 << 6,
     SWEEP = 1 << 7,
     ANALYZE = 1 << 8,
-    NO_COMMAND = 1 << 9
+    FIT = 1 << 9,
+    NO_COMMAND = 1 << 10
 };
 
 typedef struct Example {

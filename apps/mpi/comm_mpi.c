@@ -49,6 +49,7 @@ size_t comm_size(void) { return (size_t)job.ranks; }
 size_t comm_local_size(void) { return (size_t)job.local_ranks; }
 bool comm_all_ok(bool ok, Failure *failure) { return job_all_ok(ok, failure); }
 bool comm_any(bool flag) { return job_any(flag); }
+void comm_broadcast(void *bytes, size_t size) { job_broadcast(bytes, size); }
 bool comm_any_interrupted(void) { return job_any(interrupted()); }
 const RecordingFormat *const *comm_tracks_formats(void) { return distributed_tracks_formats(); }
 
@@ -64,6 +65,7 @@ static bool check_distributed_run(const Options *options, Failure *failure) {
     if (options->turn_delay) return refuse_undistributed("--turn-delay", failure);
     for (const char *const *key = options->request.keys; *key; key++)
         if (strcmp(*key, "collisions") != 0) return refuse_undistributed(*key, failure);
+    if (options->request.motion) return refuse_undistributed("--measure motion", failure);
     if (options->tracks &&
         (path_has_ending(options->tracks, ".glb") || path_has_ending(options->tracks, ".usda")))
         return refuse_undistributed("an animation in --tracks", failure);
@@ -80,9 +82,13 @@ static bool all_can_read(const char *path, Failure *failure) {
 
 bool comm_check_options(const Options *options, Failure *failure) {
     if (!all_can_read(scene_file(options), failure) || !all_can_read(options->start, failure)) return false;
+    for (size_t i = 0; i < options->files.count; i++)
+        if (!all_can_read(options->files.texts[i], failure)) return false;
+    for (size_t i = 0; i < options->scenes.count; i++)
+        if (!all_can_read(options->scenes.texts[i], failure)) return false;
     if (options->command->execute == command_run) return check_distributed_run(options, failure);
-    return options->command->execute == command_sweep ||
-           REFUSE(failure, "volery-mpi has only run and sweep; use plain volery for %s",
+    return options->command->execute == command_sweep || options->command->execute == command_fit ||
+           REFUSE(failure, "volery-mpi has only run, sweep and fit; use plain volery for %s",
                   options->command->name);
 }
 

@@ -2,6 +2,8 @@
 #include "lib/analysis/analysis.h"
 
 #include "lib/analysis/measure_world.h"
+#include "lib/analysis/motion_measures.h"
+#include "lib/analysis/walls_choice.h"
 #include "lib/import/track_loader.h"
 
 #include "lib/text/string_util.h"
@@ -15,6 +17,7 @@ typedef struct AnalysisContext {
     const AnalysisOptions *options;
     MeasureWorld measure_world;
     volery_boid *boids;
+    Acceleration *accelerations; /* of those, for the report */
     volery_turn *turn;
     size_t turn_frames;
     int64_t last_in_turn;
@@ -66,9 +69,10 @@ static bool append_curve(volery_world *world, const char *key, int64_t frame, Ar
 }
 
 /* The first and the last frame of a flight may be out of step with the others, and are then left out. */
-static bool add_to_turn(AnalysisContext *context, int64_t frame, Failure *failure) {
+static bool add_to_turn(AnalysisContext *context, size_t index, Failure *failure) {
     const TrackTable *table = &context->analysis->motion.table;
-    if ((frame - table->frames[table->frame_count / 2].number) % table->frame_stride != 0) return true;
+    const int64_t frame = table->frames[index].number;
+    if (!motion_frame_in_step(&context->analysis->motion, index, &(int64_t){0})) return true;
     if (context->turn && frame != context->last_in_turn + table->frame_stride)
         return REFUSE(failure,
                       "--turn-delay needs frames without a gap, and there is one after frame %" PRId64
@@ -176,7 +180,7 @@ static bool measure_frame(AnalysisContext *context, size_t index, Failure *failu
     if (options->correlation && !append_curve(world, "correlation", frame, &analysis->correlation, failure))
         return false;
     if (options->turn_delay && has_enough_animals(context, with_velocity) &&
-        !add_to_turn(context, frame, failure))
+        !add_to_turn(context, index, failure))
         return false;
     return add_to_statistics(analysis, row, count, failure);
 }
@@ -223,11 +227,12 @@ static bool sample_with_unit(AnalysisContext *context, double unit, Failure *fai
     for (size_t index = 0, taken = 0; ok && index < table->frame_count; index++) {
         if (golden_ratio_sample(index) >= frames) continue;
         const FrameCounts counts = motion_frame(&analysis->motion, index, context->boids);
+        motion_accelerations(&analysis->motion, index, context->accelerations);
         ok = !has_enough_animals(context, (size_t)counts.animals) ||
              (report_progress(context->options, index, table->frame_count, failure) &&
               measure_world_place(&context->measure_world, table->frames[index].number, context->boids,
                                   (size_t)counts.animals, failure) &&
-              animal_samples_add(&analysis->samples, context->measure_world.world,
+              animal_samples_add(&analysis->samples, context->measure_world.world, context->accelerations,
                                  (size_t)counts.with_velocity, animals, taken++, failure));
     }
     animal_samples_sort(&analysis->samples);
@@ -243,20 +248,35 @@ static bool sample_animals(AnalysisContext *context, Failure *failure) {
     return !(median > 0 && mean > 1.5 * median) || sample_with_unit(context, median, failure);
 }
 
+static bool find_walls(Analysis *analysis, const AnalysisOptions *options, Failure *failure) {
+    if (options->walls_text)
+        return choose_walls(&analysis->walls, options->walls_text, &analysis->motion, failure);
+    analysis->walls = options->scene ? space_of_scene(options->scene).walls : options->walls;
+    if (options->scene && !walls_hold(&analysis->walls, &analysis->motion.table))
+        analysis->walls.shape = WALLS_NONE;
+    return true;
+}
+
 static bool measure(Analysis *analysis, const AnalysisOptions *options, Failure *failure) {
     AnalysisContext context = {.analysis = analysis, .options = options};
     context.boids = calloc(analysis->motion.max_rows + 1, sizeof *context.boids);
+    context.accelerations = calloc(analysis->motion.max_rows + 1, sizeof *context.accelerations);
     volery_error error;
-    bool ok = ((context.boids && add_columns(analysis, options)) || OUT_OF_MEMORY(failure)) &&
+    bool ok = ((context.boids && context.accelerations && add_columns(analysis, options)) ||
+               OUT_OF_MEMORY(failure)) &&
               succeeded(volery_statistics_create(options->request.keys, NULL, &analysis->statistics, &error),
                         &error, failure) &&
               measure_world_open(&context.measure_world, &analysis->motion, options, failure) &&
-              measure_frames(&context, failure) &&
+              find_walls(analysis, options, failure) && measure_frames(&context, failure) &&
+              motion_measure(&analysis->motion, &analysis->walls, 1, analysis->motion_statistics, failure) &&
               (!options->turn_delay || rank_turners(&context, failure)) &&
+              (!options->animals || (analysis->animals = animal_table_make(&analysis->motion)) != NULL ||
+               OUT_OF_MEMORY(failure)) &&
               (!options->patterns || sample_animals(&context, failure));
     volery_turn_destroy(context.turn);
     measure_world_close(&context.measure_world);
     free(context.boids);
+    free(context.accelerations);
     return ok;
 }
 
@@ -287,6 +307,7 @@ void analysis_free(Analysis *analysis) {
     motion_free(&analysis->motion);
     free(analysis->correlation.items);
     free(analysis->anisotropy.items);
+    free(analysis->animals);
     free(analysis->turners);
     free(analysis->turn_status);
     free(analysis->name);

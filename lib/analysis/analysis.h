@@ -3,9 +3,11 @@
 #define VOLERY_ANALYSIS_ANALYSIS_H
 
 #include "lib/analysis/animal_samples.h"
+#include "lib/analysis/animal_table.h"
 #include "lib/analysis/motion.h"
 #include "lib/export/measures.h"
 #include "lib/os/array.h"
+#include "lib/statistics/motion_statistics.h"
 
 typedef struct AnalysisSetting {
     const char *key, *value;
@@ -24,8 +26,13 @@ typedef struct AnalysisOptions {
     const AnalysisSetting *settings;
     size_t setting_count;
 
+    /* --walls, as choose_walls takes them. Without that text they are `walls`, or else the scene's. */
+    const char *walls_text;
+    Walls walls;
+
     OptionalMeasures request;                 /* --measure */
     bool correlation, anisotropy, turn_delay; /* keep these curves */
+    bool animals;                             /* make the table of animals */
     bool patterns;                            /* sample single animals, as a report needs */
     int threads;
 
@@ -59,11 +66,14 @@ typedef struct Analysis {
     AnalysisColumn columns[MAX_COLUMNS];
     size_t column_count;
     volery_statistics *statistics;
+    Walls walls;
+    double motion_statistics[STATISTIC_COUNT];
     Array correlation, anisotropy; /* of CurvePoint */
     volery_turner *turners;        /* by rank; motion_animal_name gives their names */
     size_t turner_count;
     const char *no_turn;     /* why no animal is ranked, or NULL */
     TurnStatus *turn_status; /* for each animal; NULL without --turn-delay */
+    AnimalRow *animals;      /* or NULL */
     AnimalSamples samples;
 } Analysis;
 
@@ -90,10 +100,24 @@ typedef void SentenceCallback(void *user, const char *sentence);
 void analysis_describe(const Analysis *analysis, SentenceCallback *callback, void *user);
 
 /* These write one or more recordings. Check the stream for write errors. */
-typedef enum AnalysisTable { TABLE_MEASURES, TABLE_CORRELATION, TABLE_ANISOTROPY, TABLE_TURN } AnalysisTable;
+typedef enum AnalysisTable {
+    TABLE_MEASURES,
+    TABLE_CORRELATION,
+    TABLE_ANISOTROPY,
+    TABLE_TURN,
+    TABLE_ANIMALS
+} AnalysisTable;
 void analysis_write_table(FILE *stream, AnalysisTable table, const Analysis *analyses, size_t count);
 
-/* An HTML page, for analyses that were run with `patterns`. */
-void analysis_write_report(FILE *stream, const Analysis *analyses, size_t count);
+/* What a report about the first recording says before its figures. */
+typedef struct ReportPreface {
+    const char *title; /* the recording's name follows */
+    void (*write)(FILE *stream, const void *user);
+    const void *user;
+} ReportPreface;
+
+/* An HTML page, for analyses that were run with `patterns`. `preface` may be NULL. */
+void analysis_write_report(FILE *stream, const Analysis *analyses, size_t count,
+                           const ReportPreface *preface);
 
 #endif

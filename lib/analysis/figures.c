@@ -7,6 +7,7 @@
 #include <math.h>
 
 enum { MAX_TIMES = 150, MAX_MARKED_TIMES = 30, DENSITY_SIDE = 40, BINS = 40, LABEL_CAPACITY = 96 };
+enum { RESPONSE_CELLS = RESPONSE_SIDE * RESPONSE_SIDE, TRACES = 3, TRACE_FRAMES = 64 };
 enum { DENSITY_CELLS = DENSITY_SIDE * DENSITY_SIDE, MAP_CELLS = MAP_SIDE * MAP_SIDE };
 
 #define LOW_ORDER 0.35
@@ -107,27 +108,103 @@ static double neighbor_density_extent(const Analysis *analysis) {
     return largest_of(cells, MAP_CELLS);
 }
 
-static void draw_neighbor_density(const Panel *panel) {
+/* A square map round an animal, with `side` cells each way. */
+static void draw_map(const Panel *panel, const double *cells, size_t side, PlotAxis color) {
     const Analysis *analysis = panel->analysis;
     const double spacing = analysis->samples.unit > 0 ? analysis->samples.unit : 1;
-    const double edge = spacing * MAP_REACH * (1 - 1.0 / MAP_SIDE);
+    const double edge = spacing * MAP_REACH * (1 - 1 / (double)side);
     const UnitName unit = unit_name(&analysis->motion, DIMENSION_LENGTH);
     const Label across = with_unit(
         analysis->motion.table.dimensions == 3 ? "From the line of travel" : "Left to right", unit.text);
     const Label along = with_unit("Behind to ahead", unit.text);
+    plot_heat_map(panel->stream, &(HeatMap){.title = panel->title,
+                                            .x = {.label = across.text, .least = -edge, .most = edge},
+                                            .y = {.label = along.text, .least = -edge, .most = edge},
+                                            .color = color,
+                                            .columns = side,
+                                            .rows = side,
+                                            .panels = 1,
+                                            .values = cells,
+                                            .compact = true,
+                                            .arrow = true});
+}
+
+static void draw_neighbor_density(const Panel *panel) {
     double cells[MAP_CELLS];
-    find_neighbor_density(analysis, cells);
-    plot_heat_map(panel->stream,
-                  &(HeatMap){.title = panel->title,
-                             .x = {.label = across.text, .least = -edge, .most = edge},
-                             .y = {.label = along.text, .least = -edge, .most = edge},
-                             .color = {.label = "Density (1 is the map's mean)", .most = panel->extent},
-                             .columns = MAP_SIDE,
-                             .rows = MAP_SIDE,
-                             .panels = 1,
-                             .values = cells,
-                             .compact = true,
-                             .arrow = true});
+    find_neighbor_density(panel->analysis, cells);
+    draw_map(panel, cells, MAP_SIDE,
+             (PlotAxis){.label = "Density (1 is the map's mean)", .most = panel->extent});
+}
+
+/* A cell with too few neighbours is NaN. Returns the size of the largest mean. */
+static double find_responses(const Analysis *analysis, bool forward, double cells[RESPONSE_CELLS]) {
+    enum { MIN_NEIGHBORS = 20 };
+    double largest = 0;
+    for (int cell = 0; cell < RESPONSE_CELLS; cell++) {
+        const Response *sums = &analysis->samples.responses[cell];
+        cells[cell] =
+            sums->count >= MIN_NEIGHBORS ? (forward ? sums->forward : sums->rightward) / sums->count : NAN;
+        largest = fmax(largest, fabs(cells[cell]));
+    }
+    return largest;
+}
+
+static void draw_responses(const Panel *panel, bool forward) {
+    double cells[RESPONSE_CELLS];
+    (void)find_responses(panel->analysis, forward, cells);
+    const Label label = with_unit(forward ? "Slower to faster" : "Left to right", panel->unit);
+    const double extent = panel->extent > 0 ? panel->extent : 1;
+    draw_map(panel, cells, RESPONSE_SIDE,
+             (PlotAxis){.label = label.text, .least = -extent, .most = extent, .diverging = true});
+}
+
+static double turning_extent(const Analysis *analysis) {
+    return find_responses(analysis, false, (double[RESPONSE_CELLS]){0});
+}
+static double speeding_extent(const Analysis *analysis) {
+    return find_responses(analysis, true, (double[RESPONSE_CELLS]){0});
+}
+static void draw_turning(const Panel *panel) { draw_responses(panel, false); }
+static void draw_speeding(const Panel *panel) { draw_responses(panel, true); }
+
+/* The speeds of a few animals from the middle of the recording on, where bursts and glides show. */
+static size_t trace_speeds(const Analysis *analysis, double speeds[TRACES][TRACE_FRAMES]) {
+    const TrackTable *table = &analysis->motion.table;
+    const size_t first = table->frame_count > TRACE_FRAMES ? (table->frame_count - TRACE_FRAMES) / 2 : 0;
+    const TrackedFrame *frame = &table->frames[first];
+    const size_t traces = frame->count < TRACES ? frame->count : TRACES;
+    for (size_t trace = 0; trace < traces; trace++) {
+        TrackCursor cursor = {first, frame->first + trace * frame->count / traces};
+        bool tracked = true;
+        for (size_t i = 0; i < TRACE_FRAMES; i++, tracked = tracked && track_cursor_step(table, &cursor, 1))
+            speeds[trace][i] = tracked ? motion_speed(&analysis->motion, cursor) : NAN;
+    }
+    return traces;
+}
+
+static double traces_extent(const Analysis *analysis) {
+    double speeds[TRACES][TRACE_FRAMES], largest = 0;
+    for (size_t trace = trace_speeds(analysis, speeds); trace-- > 0;)
+        largest = fmax(largest, largest_of(speeds[trace], TRACE_FRAMES));
+    return largest;
+}
+
+static void draw_traces(const Panel *panel) {
+    double speeds[TRACES][TRACE_FRAMES], frames[TRACE_FRAMES];
+    PlotSeries series[TRACES];
+    const size_t traces = trace_speeds(panel->analysis, speeds);
+    for (size_t i = 0; i < TRACE_FRAMES; i++) frames[i] = (double)i;
+    for (size_t trace = 0; trace < traces; trace++)
+        series[trace] = (PlotSeries){
+            .x = frames, .y = speeds[trace], .count = TRACE_FRAMES, .style = PLOT_LINE, .color = trace};
+    const Label label = with_unit("Speed", panel->unit);
+    plot_curves(panel->stream, &(Curves){.title = panel->title,
+                                         .x = {.label = "Frames"},
+                                         .y = {.label = label.text, .most = panel->extent},
+                                         .series = series,
+                                         .series_count = traces,
+                                         .tall = true,
+                                         .compact = true});
 }
 
 static double percentile(const Array *sorted, size_t percent) {
@@ -309,6 +386,13 @@ const FigureSection figure_sections[FIGURE_SECTIONS] = {
       {"Speed", "Of single animals in single frames.", draw_speeds, speeds_extent, DIMENSION_SPEED, "scale"},
       {"Spacing", "From each animal to its nearest neighbour.", draw_spacings, spacings_extent,
        DIMENSION_LENGTH, "scale"}}},
+    {"Single animals",
+     {{"Turning", "An animal's mean sideways acceleration, against where a neighbour is.", draw_turning,
+       turning_extent, DIMENSION_ACCELERATION, "colour scale"},
+      {"Speeding", "Its mean acceleration along its heading, against where a neighbour is.", draw_speeding,
+       speeding_extent, DIMENSION_ACCELERATION, "colour scale"},
+      {"Speed from frame to frame", "Three animals, in the middle of the recording.", draw_traces,
+       traces_extent, DIMENSION_SPEED, "scale"}}},
     {"Over time",
      {{"Order", "The dotted line is the level of random headings, 1/\u221aN.", draw_order_series, NULL, "",
        NULL},

@@ -28,10 +28,10 @@ typedef struct Figure {
 
 typedef struct FigureSection {
     const char *title;
-    Figure figures[4];
+    Figure figures[4]; /* those without a title are not there */
 } FigureSection;
 
-enum { FIGURE_SECTIONS = 2 };
+enum { FIGURE_SECTIONS = 3 };
 extern const FigureSection figure_sections[FIGURE_SECTIONS];
 
 #endif

@@ -3,6 +3,7 @@
 #include "lib/analysis/measure_world.h"
 
 #include "lib/scene/scene_json.h"
+#include "lib/statistics/portable_maths.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -204,11 +205,6 @@ static bool play_timeline(MeasureWorld *measure_world, int64_t frame, Failure *f
     return make_world(measure_world, failure);
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static bool are_floats_from(const double *coordinates, size_t count, double origin) {
     for (size_t i = 0; i < count; i++)
         if (!(fabs(coordinates[i]) < 1e30) || (float)(coordinates[i] - origin) != coordinates[i] - origin)
@@ -222,7 +218,7 @@ static bool are_floats_from(const double *coordinates, size_t count, double orig
 static double recover_simulation_origin(const MeasureWorld *measure_world, int64_t frame, size_t count,
                                         double before) {
     double *coordinates = measure_world->coordinates, origin = 0, best = -INFINITY;
-    qsort(coordinates, count, sizeof *coordinates, compare_numbers);
+    qsort(coordinates, count, sizeof *coordinates, compare_doubles);
     const double middle = coordinates[count / 2], other_middle = coordinates[(count - 1) / 2];
     const bool at_recenter_step = frame % RECENTER_INTERVAL == 0;
     for (int shift = -1; shift <= 2; shift++) {

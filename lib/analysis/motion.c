@@ -199,6 +199,29 @@ size_t motion_frame_for_display(const Motion *motion, size_t index, volery_boid 
     return count;
 }
 
+void motion_accelerations(const Motion *motion, size_t index, Acceleration *accelerations) {
+    const TrackTable *table = &motion->table;
+    const TrackedFrame *frame = &table->frames[index];
+    const double span = 2 * (double)table->frame_stride * motion->frame_time;
+    for (size_t row = frame->first; row < frame->first + frame->count; row++) {
+        TrackCursor before = {index, row}, after = before;
+        volery_boid earlier, later;
+        if (table->animals[table->animal[row]].predator || make_boid(motion, before, &earlier) < 2) continue;
+        const bool known = track_cursor_step(table, &before, -1) && track_cursor_step(table, &after, 1) &&
+                           make_boid(motion, before, &earlier) == 2 && make_boid(motion, after, &later) == 2;
+        for (int axis = 0; axis < 3; axis++)
+            accelerations->along[axis] = known ? (later.velocity[axis] - earlier.velocity[axis]) / span : NAN;
+        accelerations++;
+    }
+}
+
+double motion_speed(const Motion *motion, TrackCursor cursor) {
+    volery_boid boid;
+    return make_boid(motion, cursor, &boid) < 2
+               ? NAN
+               : hypot(hypot(boid.velocity[0], boid.velocity[1]), boid.velocity[2]);
+}
+
 double motion_time(const Motion *motion, size_t index) {
     const TrackedFrame *frame = &motion->table.frames[index];
     if (motion->options.fps > 0) return (double)frame->number / motion->options.fps;

@@ -2,7 +2,7 @@
 #ifndef VOLERY_ANALYSIS_MOTION_H
 #define VOLERY_ANALYSIS_MOTION_H
 
-#include "lib/import/track_table.h"
+#include "lib/analysis/track_cursor.h"
 #include "volery/world.h"
 
 enum { MAX_FILL_FRAMES = 1000, MAX_SMOOTH_FRAMES = 1001 };
@@ -50,6 +50,16 @@ FrameCounts motion_frame(const Motion *motion, size_t index, volery_boid *boids)
 /* The same in the file's order, and returns the count. An animal at the end of its track gets a one-sided
  * difference, so that it has a heading to draw or to start with. */
 size_t motion_frame_for_display(const Motion *motion, size_t index, volery_boid *boids);
+
+/* For the animals that motion_frame gives a velocity, in its order: the change of velocity from the frame
+ * before to the frame after, over the time between them. NaN where one of those is unknown. */
+typedef struct Acceleration {
+    double along[3];
+} Acceleration;
+void motion_accelerations(const Motion *motion, size_t index, Acceleration *accelerations);
+
+/* NaN where motion_frame gives no velocity. */
+double motion_speed(const Motion *motion, TrackCursor cursor);
 
 double motion_time(const Motion *motion, size_t index);
 

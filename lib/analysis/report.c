@@ -43,12 +43,18 @@ static const char style[] =
     "tr { border-top: 1px solid var(--rule) } th { font-weight: normal; text-align: left } th small { "
     "margin-left: .3em }\n"
     "th, td { padding: 4px 0 } td { text-align: right; white-space: nowrap; padding-left: 10px }\n"
-    ".bar { width: 60% } .bar div { height: 10px; border-radius: 2px; background: var(--desk) }\n";
+    ".bar { width: 60% } .bar div { height: 10px; border-radius: 2px; background: var(--desk) }\n"
+    ".range { width: 30% } .range span { display: flex; justify-content: space-between }\n"
+    "mark { font-size: 12px; color: #fff; background: #b3401e; border-radius: 4px; padding: 1px 5px }\n"
+    ".scroll { overflow: auto; max-height: 420px }\n"
+    "details.card { display: block } summary { font-size: 17px; cursor: pointer }\n"
+    "@media (max-width: 520px) { .wide { display: block } }\n";
 
 typedef struct Report {
     FILE *stream;
     const Analysis *analyses;
     size_t count;
+    const ReportPreface *preface;
 } Report;
 
 /* The first two colours are those of polarization and rotation. */
@@ -94,7 +100,9 @@ static void write_name(const Report *report, size_t index, const char *tag, cons
 static void write_title(const Report *report, const char *tag) {
     char several[64];
     snprintf(several, sizeof several, "%zu recordings, side by side", report->count);
-    write_element(report->stream, tag, report->count > 1 ? several : short_name(report, 0));
+    fprintf(report->stream, "<%s>%s", tag, report->preface ? report->preface->title : "");
+    plot_escape(report->stream, report->count > 1 && !report->preface ? several : short_name(report, 0));
+    fprintf(report->stream, "</%s>", tag);
 }
 
 static void begin_cards(const Report *report, const char *heading, const char *kind) {
@@ -162,6 +170,19 @@ static void write_states(FILE *stream, const Analysis *analysis) {
     fputs("</table>\n", stream);
 }
 
+static void write_motion(FILE *stream, const Analysis *analysis, Statistic first, Statistic end,
+                         const char *caption) {
+    fprintf(stream, "<table><caption>%s</caption>\n", caption);
+    for (Statistic i = first; i < end; i++)
+        if (!(statistic_rows[i].flags & STATISTIC_STANDARD) && !isnan(analysis->motion_statistics[i]))
+            write_row(stream, statistic_rows[i].label,
+                      unit_name(&analysis->motion, statistic_rows[i].dimension).text,
+                      statistic_rows[i].dimension[0] ? analysis->motion_statistics[i]
+                                                     : round(1000 * analysis->motion_statistics[i]) / 1000,
+                      0);
+    fputs("</table>\n", stream);
+}
+
 static void write_summaries(const Report *report) {
     FILE *stream = report->stream;
     begin_cards(report, NULL, "texts");
@@ -171,6 +192,9 @@ static void write_summaries(const Report *report) {
         fputs("<div class=\"tables\">", stream);
         write_means(stream, &report->analyses[i]);
         write_states(stream, &report->analyses[i]);
+        write_motion(stream, &report->analyses[i], 0, STATISTIC_SPACING, "How they move");
+        write_motion(stream, &report->analyses[i], STATISTIC_SPACING, STATISTIC_COUNT,
+                     "Neighbours and shape");
         fputs("</div></section>\n", stream);
     }
     fputs("</div>\n", stream);
@@ -213,8 +237,47 @@ static void write_figure(const Report *report, const Figure *figure) {
 
 static void write_section(const Report *report, const FigureSection *section) {
     begin_cards(report, section->title, "figures");
-    for (size_t i = 0; i < sizeof section->figures / sizeof *section->figures; i++)
+    for (size_t i = 0; i < sizeof section->figures / sizeof *section->figures && section->figures[i].title;
+         i++)
         write_figure(report, &section->figures[i]);
+    fputs("</div>\n", report->stream);
+}
+
+static void write_animals(FILE *stream, const Analysis *analysis) {
+    enum { MAX_LISTED = 200 };
+    static const char *const columns[ANIMAL_COLUMN_COUNT][2] = {{"Frames", ""},
+                                                                {"Speed", DIMENSION_SPEED},
+                                                                {"Ahead", DIMENSION_LENGTH},
+                                                                {"From the centre", DIMENSION_LENGTH},
+                                                                {"Share at the border", ""},
+                                                                {"Leads by", "time"},
+                                                                {"Pairs", ""}};
+    const TrackTable *table = &analysis->motion.table;
+    fputs("<div class=\"scroll\"><table><tr><th>Animal</th>", stream);
+    for (int i = 0; i < ANIMAL_COLUMN_COUNT; i++) {
+        fprintf(stream, "<td>%s<br>", columns[i][0]);
+        write_element(stream, "small", unit_name(&analysis->motion, columns[i][1]).text);
+        fputs("</td>", stream);
+    }
+    for (size_t animal = 0; animal < table->animal_count && animal < MAX_LISTED; animal++) {
+        fputs("</tr>\n<tr>", stream);
+        write_element(stream, "th", table->animals[animal].name);
+        for (int i = 0; i < ANIMAL_COLUMN_COUNT; i++)
+            write_mean(stream, analysis->animals[animal].values[i], 0);
+    }
+    fputs("</tr></table></div>", stream);
+    if (table->animal_count > MAX_LISTED)
+        fprintf(stream, "<p>These are the first %d; --animals writes all.</p>", MAX_LISTED);
+}
+
+static void write_animal_tables(const Report *report) {
+    begin_cards(report, "Each animal", "texts");
+    for (size_t i = 0; i < report->count; i++) {
+        fputs("<section class=\"card\">", report->stream);
+        if (report->count > 1) write_name(report, i, "h3", short_name(report, i));
+        write_animals(report->stream, &report->analyses[i]);
+        fputs("</section>\n", report->stream);
+    }
     fputs("</div>\n", report->stream);
 }
 
@@ -237,8 +300,9 @@ static void write_reading_notes(const Report *report) {
     fputs("</div>\n", stream);
 }
 
-void analysis_write_report(FILE *stream, const Analysis *analyses, size_t count) {
-    const Report report = {stream, analyses, count};
+void analysis_write_report(FILE *stream, const Analysis *analyses, size_t count,
+                           const ReportPreface *preface) {
+    const Report report = {stream, analyses, count, preface};
     fputs("<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           stream);
@@ -246,8 +310,12 @@ void analysis_write_report(FILE *stream, const Analysis *analyses, size_t count)
     fprintf(stream, "\n<style>\n%s</style></head>\n<body>\n", style);
     write_title(&report, "h1");
     fprintf(stream, "\n<p>Collective motion, measured by Volery %s.</p>", volery_version());
-    write_summaries(&report);
+    if (preface)
+        preface->write(stream, preface->user);
+    else
+        write_summaries(&report);
     for (size_t i = 0; i < FIGURE_SECTIONS; i++) write_section(&report, &figure_sections[i]);
+    if (analyses->animals) write_animal_tables(&report);
     write_reading_notes(&report);
     fputs("</body></html>\n", stream);
 }

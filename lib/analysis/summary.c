@@ -1,8 +1,10 @@
 /* Summarises a recording: as JSON, and in sentences on how it was read. */
 #include "lib/analysis/analysis.h"
 
+#include "lib/analysis/motion_measures.h"
 #include "lib/analysis/torus_choice.h"
 #include "lib/analysis/units.h"
+#include "lib/analysis/walls_choice.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -97,6 +99,15 @@ static bool put_statistics(json_t *summary, const Analysis *analysis) {
            json_put(summary, "state", most_common ? json_string(most_common + strlen(share)) : json_null());
 }
 
+static bool put_motion(json_t *summary, const Analysis *analysis) {
+    const Space space = motion_space(&analysis->motion, &analysis->walls);
+    bool ok = json_put(summary, "walls", json_string(walls_text(&space).text));
+    for (int i = 0; ok && i < STATISTIC_COUNT; i++)
+        ok = statistic_rows[i].flags & STATISTIC_STANDARD ||
+             json_put(summary, statistic_rows[i].key, json_from_number(analysis->motion_statistics[i]));
+    return ok;
+}
+
 static bool put_unranked(json_t *turn, const char *key, const Analysis *analysis, TurnStatus status) {
     const TrackTable *table = &analysis->motion.table;
     bool ok = json_put(turn, key, json_array());
@@ -120,7 +131,7 @@ static bool put_turn(json_t *summary, const Analysis *analysis) {
 json_t *analysis_summary(const Analysis *analysis) {
     json_t *summary = json_object();
     if (json_put(summary, "file", json_from_text(analysis->name)) && put_reading(summary, analysis) &&
-        put_statistics(summary, analysis) && put_turn(summary, analysis))
+        put_statistics(summary, analysis) && put_motion(summary, analysis) && put_turn(summary, analysis))
         return summary;
     json_decref(summary);
     return NULL;

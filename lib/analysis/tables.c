@@ -54,21 +54,29 @@ static void write_turner(FILE *stream, const Analysis *analysis, size_t row) {
     write_number(stream, turner->distance, '\n');
 }
 
+static void write_animal(FILE *stream, const Analysis *analysis, size_t row) {
+    write_text(stream, analysis->motion.table.animals[row].name);
+    for (int i = 0; i < ANIMAL_COLUMN_COUNT; i++)
+        write_number(stream, analysis->animals[row].values[i], i + 1 < ANIMAL_COLUMN_COUNT ? ',' : '\n');
+}
+
 void analysis_write_table(FILE *stream, AnalysisTable table, const Analysis *analyses, size_t count) {
-    static const char *const headers[] = {"", "frame,distance,correlation\n", "frame,n,anisotropy\n",
-                                          "rank,id,delay,distance\n"};
+    static const char *const headers[] = {
+        "", "frame,distance,correlation\n", "frame,n,anisotropy\n", "rank,id,delay,distance\n",
+        "id,frames,mean_speed,ahead,from_centre,border_share,leadership,pairs\n"};
     fprintf(stream, "%s%s", count > 1 ? "file," : "", headers[table]);
     for (size_t i = 0; table == TABLE_MEASURES && i < analyses->column_count; i++)
         fprintf(stream, "%s%c", analyses->columns[i].key, i + 1 < analyses->column_count ? ',' : '\n');
     for (const Analysis *analysis = analyses; analysis < analyses + count; analysis++) {
         const size_t rows[] = {analysis->frames_used, analysis->correlation.count, analysis->anisotropy.count,
-                               analysis->turner_count};
+                               analysis->turner_count, analysis->motion.table.animal_count};
         for (size_t row = 0; row < rows[table]; row++) {
             if (count > 1) write_text(stream, analysis->name);
             switch (table) {
             case TABLE_MEASURES: write_measures(stream, analysis, row); break;
             case TABLE_CORRELATION: write_point(stream, &analysis->correlation, row); break;
             case TABLE_ANISOTROPY: write_point(stream, &analysis->anisotropy, row); break;
+            case TABLE_ANIMALS: write_animal(stream, analysis, row); break;
             case TABLE_TURN: write_turner(stream, analysis, row); break;
             }
         }

@@ -26,5 +26,12 @@ UnitName unit_name(const Motion *motion, const char *dimension) {
     if (strcmp(dimension, DIMENSION_SPEED) == 0)
         snprintf(name.text, sizeof name.text, "%s/%s", length_unit_name(motion),
                  motion->table.velocity ? file_time_unit(&motion->table) : time_unit_name(motion));
+    if (strcmp(dimension, DIMENSION_ACCELERATION) == 0)
+        snprintf(name.text, sizeof name.text, "%.30s/%.12s", unit_name(motion, DIMENSION_SPEED).text,
+                 time_unit_name(motion));
+    if (strcmp(dimension, "time") == 0) snprintf(name.text, sizeof name.text, "%s", time_unit_name(motion));
+    if (strcmp(dimension, "degrees") == 0) snprintf(name.text, sizeof name.text, "degrees");
+    if (strcmp(dimension, "degrees/time") == 0)
+        snprintf(name.text, sizeof name.text, "degrees/%s", time_unit_name(motion));
     return name;
 }

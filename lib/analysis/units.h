@@ -7,6 +7,7 @@
 /* The dimension of a measure, spelled as in the core's table: "length", "length/time", or "" for none. */
 #define DIMENSION_LENGTH "length"
 #define DIMENSION_SPEED "length/time"
+#define DIMENSION_ACCELERATION "length/time^2"
 
 /* It may hold text from the user's file. */
 typedef struct UnitName {

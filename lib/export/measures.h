@@ -10,6 +10,7 @@ enum { MAX_REQUESTED = 15 };
 /* The keys of some optional measures, in the order of their table, and then NULL. */
 typedef struct OptionalMeasures {
     const char *keys[MAX_REQUESTED + 1];
+    bool motion; /* also the statistics of motion, which only a whole run has */
 } OptionalMeasures;
 
 /* Adds step, time, count and the measures to `object`, with null for those that are undefined. Of the

@@ -131,6 +131,8 @@ static inline void track_table_move_row(TrackTable *table, size_t from, size_t t
     if (table->velocity) memcpy(table->velocity + to * width, table->velocity + from * width, size);
 }
 
+/* False when out of memory. Free the copy afterwards, even then. */
+bool track_table_copy(TrackTable *copy, const TrackTable *table);
 void track_table_free(TrackTable *table);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct PlotAxis {
     const char *label;
     double least, most; /* if they differ, it spans at least these */
     bool logarithmic;
+    bool diverging;           /* a colour scale that is pale in its middle */
     const char *const *names; /* for categories, which stand at 0, 1, 2... */
     size_t name_count;
     const size_t *colors; /* of the categories that fill a heat map; NULL takes the colours in order */

@@ -11,11 +11,15 @@ typedef struct HeatMapContext {
     Scale x, y, color;
 } HeatMapContext;
 
-/* From deep violet through teal to yellow, rising evenly in lightness so that it also reads in grey. */
-static void colormap_fill(double share, char attributes[ATTRIBUTES_CAPACITY]) {
-    static const double stops[][3] = {{56, 22, 92},   {62, 72, 140},  {44, 116, 146}, {32, 156, 138},
-                                      {84, 192, 112}, {172, 216, 68}, {252, 232, 60}};
-    const int last = (int)(sizeof stops / sizeof *stops) - 1;
+/* From deep violet through teal to yellow, rising evenly in lightness so that it also reads in grey. A
+ * diverging scale runs from blue through pale grey to red. */
+static void colormap_fill(const PlotAxis *axis, double share, char attributes[ATTRIBUTES_CAPACITY]) {
+    static const double diverging[][3] = {{30, 70, 150},   {70, 130, 195}, {160, 195, 225}, {238, 238, 236},
+                                          {240, 180, 150}, {210, 100, 70}, {150, 25, 35}};
+    static const double rising[][3] = {{56, 22, 92},   {62, 72, 140},  {44, 116, 146}, {32, 156, 138},
+                                       {84, 192, 112}, {172, 216, 68}, {252, 232, 60}};
+    const double(*stops)[3] = axis->diverging ? diverging : rising;
+    const int last = (int)(sizeof rising / sizeof *rising) - 1;
     double place = fmin(fmax(share, 0), 1) * last;
     int below = (int)fmin(place, last - 1);
     unsigned color = 0;
@@ -29,7 +33,8 @@ static void colormap_fill(double share, char attributes[ATTRIBUTES_CAPACITY]) {
 static void cell_fill(const Scale *color, double value, char attributes[ATTRIBUTES_CAPACITY]) {
     const PlotAxis *axis = color->axis;
     if (!axis->name_count) {
-        colormap_fill((scale_pixel(color, value) - color->from) / (color->to - color->from), attributes);
+        colormap_fill(axis, (scale_pixel(color, value) - color->from) / (color->to - color->from),
+                      attributes);
         return;
     }
     size_t index = (size_t)fmin(fabs(value), 1e9);
@@ -108,7 +113,7 @@ static void fill_bar(const HeatMapContext *context, double side, bool upright) {
         if (names)
             cell_fill(color, (double)step, attributes);
         else
-            colormap_fill(((double)step + 0.5) / BAR_STEPS, attributes);
+            colormap_fill(color->axis, ((double)step + 0.5) / BAR_STEPS, attributes);
         const double from = edge(color, step, steps), to = edge(color, step + 1, steps);
         if (upright)
             plot_rectangle(context->stream, side, to, BAR_WIDTH, from - to, attributes);

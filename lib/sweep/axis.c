@@ -173,6 +173,16 @@ bool axis_read(SweepAxis *axis, const char *text, Failure *failure) {
     return ok;
 }
 
+bool axis_from_column(SweepAxis *axis, const char *key, json_t *values, Failure *failure) {
+    *axis = (SweepAxis){.parameter = volery_parameter_find(key),
+                        .count = json_array_size(values),
+                        .list = json_incref(values),
+                        .numeric = true};
+    snprintf(axis->key, sizeof axis->key, "%s", key);
+    for (size_t i = 0; i < axis->count; i++) axis->numeric = axis->numeric && !isnan(axis_number(axis, i));
+    return axis->parameter || REFUSE(failure, "%.200s cannot be varied", key);
+}
+
 void axis_free(SweepAxis *axis) {
     json_decref(axis->list);
     json_decref(axis->asset_names);

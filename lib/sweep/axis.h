@@ -20,6 +20,10 @@ typedef struct SweepAxis {
 
 /* Each value is checked alone. Call axis_free afterwards, even on failure. */
 bool axis_read(SweepAxis *axis, const char *text, Failure *failure);
+
+/* A column of a table of points: an array of numbers, or of texts as --set takes them, which may repeat. Only
+ * the key is checked. */
+bool axis_from_column(SweepAxis *axis, const char *key, json_t *values, Failure *failure);
 void axis_free(SweepAxis *axis);
 
 /* NaN for a value that is not a number. */

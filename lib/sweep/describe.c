@@ -51,6 +51,10 @@ json_t *plan_describe(const SweepPlan *plan) {
         ok = json_array_append_new(json_object_get(whole, "vary"), describe_axis(&plan->axes[axis])) == 0;
     for (const char *const *key = spec->request.keys; ok && *key; key++)
         ok = json_array_append_new(json_object_get(whole, "measure"), json_string(*key)) == 0;
+    if (ok && spec->request.motion)
+        ok = json_array_append_new(json_object_get(whole, "measure"), json_string("motion")) == 0;
+    if (ok && spec->table) ok = json_put(whole, "table", json_true());
+    if (ok && spec->observer) ok = json_put(whole, "observer", json_incref(spec->observer->description));
     const SweepAxis *models = plan_axis(plan, "model");
     if (ok && (!models || json_put(whole, "models", describe_models(plan, models)))) return whole;
     json_decref(whole);

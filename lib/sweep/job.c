@@ -36,43 +36,53 @@ static bool enter_stage(const SweepPlan *plan, size_t point, volery_world *world
                      failure);
 }
 
-static bool run_steps(volery_world *world, uint64_t steps, Sampler *sampler, const RunCallbacks *callbacks,
-                      Failure *failure) {
+bool job_advance(volery_world *world, uint64_t steps, Sampler *sampler, const RunCallbacks *callbacks,
+                 Failure *failure) {
     while (steps > 0) {
         uint64_t batch = 1 + BOID_STEPS_BETWEEN_POLLS / (volery_boids(world)->count + STEP_OVERHEAD);
         if (batch > steps) batch = steps;
         volery_error error;
         for (uint64_t step = 0; step < batch; step++)
             if (!succeeded(volery_step(world, &error), &error, failure) ||
-                !sampler_after_step(sampler, world, failure)) {
+                (sampler && !sampler_after_step(sampler, world, failure))) {
                 failure_locate(failure, "step %" PRIu64, volery_step_count(world));
                 return false;
             }
         steps -= batch;
-        if (!callbacks->poll(callbacks->user, world, batch, failure)) return false;
+        if (callbacks && !callbacks->poll(callbacks->user, world, batch, failure)) return false;
     }
-    return sampler_finish(sampler, world, failure);
+    return true;
 }
 
 static void read_results(const SweepPlan *plan, const Sampler *sampler, RunResult *outcome) {
     static const char *const moments[MOMENT_COUNT] = {"count", "polarization", "polarization_variance",
                                                       "polarization_fourth_moment"};
     for (size_t i = 0; i < plan->result_count; i++)
-        outcome->drifts[i] =
-            sampler_drift(sampler, volery_statistics_at(sampler->statistics, i, &outcome->results[i]));
+        outcome->drifts[i] = sampler_drift(sampler, sampler_result_at(sampler, i, &outcome->results[i]));
     for (size_t i = 0; i < MOMENT_COUNT; i++)
         outcome->moments[i] = volery_statistics_number(sampler->statistics, moments[i]);
 }
 
-static bool run_and_measure(const SweepPlan *plan, size_t run, volery_world *world,
-                            const RunCallbacks *callbacks, Failure *failure) {
+static bool sample_run(const SweepPlan *plan, volery_world *world, const RunCallbacks *callbacks,
+                       RunResult *outcome, Failure *failure) {
     const SweepSpec *spec = &plan->spec;
     Sampler sampler;
     bool ok = sampler_open(&sampler, world, spec->warmup, spec->every, &spec->request, failure) &&
-              run_steps(world, spec->warmup + spec->steps, &sampler, callbacks, failure);
-    RunResult outcome = {.hash = volery_hash(world)};
-    if (ok) read_results(plan, &sampler, &outcome);
+              job_advance(world, spec->warmup + spec->steps, &sampler, callbacks, failure) &&
+              sampler_finish(&sampler, world, failure);
+    if (ok) read_results(plan, &sampler, outcome);
     sampler_close(&sampler);
+    return ok;
+}
+
+static bool run_and_measure(const SweepPlan *plan, size_t run, volery_world *world,
+                            const RunCallbacks *callbacks, Failure *failure) {
+    const SweepObserver *observer = plan->spec.observer;
+    RunResult outcome = {0};
+    const bool ok = observer
+                        ? observer->observe(observer->user, run, world, callbacks, outcome.results, failure)
+                        : sample_run(plan, world, callbacks, &outcome, failure);
+    outcome.hash = volery_hash(world);
     return ok && callbacks->take(callbacks->user, run, &outcome, failure);
 }
 

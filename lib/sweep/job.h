@@ -27,6 +27,10 @@ typedef struct RunCallbacks {
     void *user;
 } RunCallbacks;
 
+/* Steps a world. The sampler and the callbacks may be NULL. */
+bool job_advance(volery_world *world, uint64_t steps, Sampler *sampler, const RunCallbacks *callbacks,
+                 Failure *failure);
+
 bool job_run(const SweepPlan *plan, size_t unit, const RunCallbacks *callbacks, Failure *failure);
 
 /* Validates a unit: creates its world and applies its ramp's values without stepping. Destroy `*world`

@@ -1,6 +1,7 @@
 /* Enumerates a sweep's points, and validates each. */
 #include "lib/sweep/plan.h"
 
+#include "lib/export/sampler.h"
 #include "volery/effects.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ static size_t positions_on(const SweepPlan *plan, size_t axis) {
 }
 
 size_t plan_value_index(const SweepPlan *plan, size_t point, size_t axis) {
+    if (plan->spec.table) return point;
     for (size_t later = axis + 1; later < plan->axis_count; later++) point /= positions_on(plan, later);
     size_t position = point % positions_on(plan, axis);
     return position < plan->axes[axis].count ? position : plan->stages - 1 - position;
@@ -57,10 +59,15 @@ void plan_prefix_failure(const SweepPlan *plan, size_t point, Failure *failure) 
     if (place[0]) failure_locate(failure, "%s", place);
 }
 
+const char *plan_result_name(const SweepPlan *plan, size_t result) {
+    if (plan->spec.observer) return result < STATISTIC_COUNT ? statistic_rows[result].key : NULL;
+    return result_name_at(plan->results, plan->spec.request.motion, result, &(Statistic){0});
+}
+
 size_t plan_result(const SweepPlan *plan, const char *head, const char *tail) {
     size_t index = 0, length = strlen(head);
     for (; index < plan->result_count; index++) {
-        const char *name = volery_statistics_at(plan->results, index, NULL);
+        const char *name = plan_result_name(plan, index);
         if (strncmp(name, head, length) == 0 && strcmp(name + length, tail) == 0) break;
     }
     return index;
@@ -108,7 +115,7 @@ static bool check_point(const SweepPlan *plan, size_t point, Failure *failure) {
 
 /* Most invalid values are at an end of some key's range, so the grid's corners are checked first. */
 static bool check_corners(const SweepPlan *plan, size_t axis, size_t point, Failure *failure) {
-    if (axis == plan->axis_count) return check_point(plan, point, failure);
+    if (axis == plan->axis_count || plan->spec.table) return check_point(plan, point, failure);
     size_t first = point * positions_on(plan, axis), last = first + plan->axes[axis].count - 1;
     return check_corners(plan, axis + 1, first, failure) &&
            (last == first || check_corners(plan, axis + 1, last, failure));
@@ -161,7 +168,10 @@ bool plan_check(const SweepPlan *plan, Failure *failure) {
     /* In a large grid, scattered samples find an error that many points share early. */
     for (uint64_t tried = 0; plan->points > SCATTERED_POINTS && tried < SCATTERED_POINTS; tried++)
         if (!check_point(plan, scattered_point(plan, tried), failure)) return false;
-    for (size_t first = 0; first < plan->points; first += positions_on(plan, plan->axis_count - 1))
+    for (size_t point = 0; plan->spec.table && point < plan->points; point++)
+        if (!check_point(plan, point, failure)) return false;
+    for (size_t first = 0; !plan->spec.table && first < plan->points;
+         first += positions_on(plan, plan->axis_count - 1))
         if (!check_row(plan, first, failure)) return false;
     for (size_t axis = 0; axis < plan->axis_count; axis++)
         if (plan->axes[axis].count > 1 && !check_effect(plan, axis, failure)) return false;
@@ -171,8 +181,13 @@ bool plan_check(const SweepPlan *plan, Failure *failure) {
 static bool read_axes(SweepPlan *plan, Failure *failure) {
     if (plan->spec.vary_count > MAX_AXES)
         return REFUSE(failure, "--vary: a sweep varies at most %d keys; give the others to --set", MAX_AXES);
-    plan->axes = calloc(plan->spec.vary_count + 1, sizeof *plan->axes);
+    plan->axes = calloc(plan->spec.vary_count + json_object_size(plan->spec.table) + 1, sizeof *plan->axes);
     if (!plan->axes) return OUT_OF_MEMORY(failure);
+    const char *key = NULL;
+    json_t *column = NULL;
+    json_object_foreach(plan->spec.table, key, column) {
+        if (!axis_from_column(&plan->axes[plan->axis_count++], key, column, failure)) return false;
+    }
     while (plan->axis_count < plan->spec.vary_count) {
         const char *text = plan->spec.vary[plan->axis_count];
         SweepAxis *axis = &plan->axes[plan->axis_count++];
@@ -202,6 +217,7 @@ static bool count_runs(SweepPlan *plan, Failure *failure) {
     plan->stages = spec->ramp ? 2 * plan->axes[plan->axis_count - 1].count : 1;
     double points = 1;
     for (size_t axis = 0; axis < plan->axis_count; axis++) points *= (double)positions_on(plan, axis);
+    if (spec->table) points = (double)plan->axes[0].count;
     double runs = points * (double)spec->repeats;
     if (runs > SWEEP_MAX_RUNS)
         return REFUSE(failure,
@@ -221,7 +237,7 @@ static bool name_results(SweepPlan *plan, Failure *failure) {
     if (!succeeded(volery_statistics_create(plan->spec.request.keys, NULL, &plan->results, &error), &error,
                    failure))
         return false;
-    while (volery_statistics_at(plan->results, plan->result_count, NULL)) plan->result_count++;
+    while (plan_result_name(plan, plan->result_count)) plan->result_count++;
     return plan->result_count <= SWEEP_MAX_RESULTS ||
            REFUSE(failure, "--measure: these are too many for a row");
 }

@@ -11,11 +11,24 @@
 
 enum { SWEEP_MAX_RESULTS = 64, SWEEP_JOURNAL_FORMAT = 2 };
 
+/* Takes a run's statistics of motion in its own way, in place of the warm-up, the steps and their samples.
+ * Each run then has a seed of its own. */
+struct RunCallbacks;
+typedef struct SweepObserver {
+    /* Steps the world with job_advance. Any threads may call it at once. */
+    bool (*observe)(const void *user, size_t run, volery_world *world, const struct RunCallbacks *callbacks,
+                    double *results, Failure *failure);
+    const void *user;
+    json_t *description; /* of all else that decides its results */
+} SweepObserver;
+
 /* All that it points to must outlive the plan. */
 typedef struct SweepSpec {
     const volery_scene *scene; /* it need only be valid once the varied keys are set */
     const char *const *vary;
     size_t vary_count;
+    json_t *table; /* in place of a grid: an object with a column for each key, all equally long; or NULL */
+    const SweepObserver *observer; /* or NULL */
     uint64_t repeats, warmup, steps;
     uint64_t every; /* 0 chooses it from `steps` */
     bool ramp;
@@ -53,7 +66,7 @@ static inline size_t plan_run(const SweepPlan *plan, size_t unit, size_t stage) 
 
 /* Of a run, or of a unit. */
 static inline uint64_t plan_seed(const SweepPlan *plan, size_t number) {
-    return plan->first_seed + number % plan->spec.repeats;
+    return plan->first_seed + (plan->spec.observer ? number : number % plan->spec.repeats);
 }
 
 /* Which of an axis's values a point has. */
@@ -74,6 +87,8 @@ double plan_boids(const SweepPlan *plan, size_t point);
 
 /* Puts the point before a failure's message, as in "at count=40, noise.amount=2". */
 void plan_prefix_failure(const SweepPlan *plan, size_t point, Failure *failure);
+
+const char *plan_result_name(const SweepPlan *plan, size_t result);
 
 /* The index of the result named `head` followed by `tail`; result_count if there is none. */
 size_t plan_result(const SweepPlan *plan, const char *head, const char *tail);

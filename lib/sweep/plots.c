@@ -42,6 +42,8 @@ static PlotAxis axis_of_result(const char *name, char label[LABEL_CAPACITY]) {
         if (strcmp(measure->key, name) == 0) unit = measure->unit;
     for (size_t i = 0; (measure = volery_optional_measure_at(i)); i++)
         if (strcmp(measure->key, name) == 0) unit = measure->unit;
+    for (int i = 0; i < STATISTIC_COUNT; i++)
+        if (strcmp(statistic_rows[i].key, name) == 0) unit = statistic_rows[i].dimension;
     snprintf(label, LABEL_CAPACITY, *unit ? "%s (%s)" : "%s%s", name, unit);
     bool is_share = strcmp(name, "polarization") == 0 || strcmp(name, "rotation") == 0;
     return (PlotAxis){.label = label, .most = is_share ? 1 : 0};
@@ -137,7 +139,7 @@ static bool save_curves(const PlotContext *context, const char *name, PlotAxis y
 
 static bool plot_result(const PlotContext *context, size_t result, Failure *failure) {
     PlotLayout *layout = context->layout;
-    const char *name = volery_statistics_at(context->plan->results, result, NULL);
+    const char *name = plan_result_name(context->plan, result);
     char label[LABEL_CAPACITY];
     PlotAxis axis = axis_of_result(name, label);
     if (!layout_fill(layout, context->folder, result, failure)) return false;

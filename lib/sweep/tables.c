@@ -7,19 +7,16 @@
 #include <math.h>
 #include <string.h>
 
-static const char *name_of(const SweepPlan *plan, size_t result) {
-    return volery_statistics_at(plan->results, result, NULL);
-}
-
 bool is_quantity(const SweepPlan *plan, size_t result) {
-    return strcmp(name_of(plan, result), "samples") != 0 && !path_has_ending(name_of(plan, result), "_error");
+    return strcmp(plan_result_name(plan, result), "samples") != 0 &&
+           !path_has_ending(plan_result_name(plan, result), "_error");
 }
 
 StateColumns plan_states(const SweepPlan *plan) {
     StateColumns states = {0};
     for (size_t result = 0; result < plan->result_count && states.count < MAX_STATES; result++) {
-        if (strncmp(name_of(plan, result), "share_", strlen("share_")) != 0) continue;
-        states.names[states.count] = name_of(plan, result) + strlen("share_");
+        if (strncmp(plan_result_name(plan, result), "share_", strlen("share_")) != 0) continue;
+        states.names[states.count] = plan_result_name(plan, result) + strlen("share_");
         states.results[states.count++] = result;
     }
     return states;
@@ -37,8 +34,8 @@ bool is_report_name(const SweepPlan *plan, const char *name) {
     for (size_t i = 0; plan_axis(plan, "model") && volery_model_at(i); i++)
         found = found || is_named(name, "scene-", volery_model_at(i)->name, ".json");
     for (size_t result = 0; result < plan->result_count; result++)
-        found = found || is_named(name, name_of(plan, result), "", ".svg") ||
-                is_named(name, name_of(plan, result), "-curves", ".svg");
+        found = found || is_named(name, plan_result_name(plan, result), "", ".svg") ||
+                is_named(name, plan_result_name(plan, result), "-curves", ".svg");
     return found;
 }
 
@@ -94,7 +91,7 @@ static const char *commonest_state(const StateColumns *states, const double *res
 static void write_drifts(FILE *stream, const SweepPlan *plan, const bool *drifting) {
     size_t count = 0;
     for (size_t result = 0; result < plan->result_count; result++)
-        if (drifting[result]) fprintf(stream, "%s%s", count++ ? " " : ",1,", name_of(plan, result));
+        if (drifting[result]) fprintf(stream, "%s%s", count++ ? " " : ",1,", plan_result_name(plan, result));
     fputs(count ? "\n" : ",0,\n", stream);
 }
 
@@ -103,7 +100,7 @@ static bool write_runs(FILE *stream, const SweepPlan *plan, const SweepFolder *f
     write_keys(stream, plan);
     fputs("seed", stream);
     for (size_t result = 0; result < plan->result_count; result++)
-        fprintf(stream, ",%s", name_of(plan, result));
+        fprintf(stream, ",%s", plan_result_name(plan, result));
     fputs(",state,hash,drifting,drifting_measures\n", stream);
     for (size_t run = 0; run < plan->runs; run++) {
         RunResult outcome;
@@ -127,7 +124,7 @@ static bool write_summary(FILE *stream, const SweepPlan *plan, const SweepFolder
     fputs("runs", stream);
     for (size_t result = 0; result < plan->result_count; result++)
         if (is_quantity(plan, result))
-            fprintf(stream, ",%s,%s_error", name_of(plan, result), name_of(plan, result));
+            fprintf(stream, ",%s,%s_error", plan_result_name(plan, result), plan_result_name(plan, result));
     fputs(",state,drifting,drifting_measures\n", stream);
     for (size_t point = 0; point < plan->points; point++) {
         Estimate estimates[SWEEP_MAX_RESULTS];

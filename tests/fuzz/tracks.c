@@ -66,7 +66,7 @@ static void write_results(const Analysis *analysis) {
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     EXPECT(stream, "the report cannot be opened");
-    analysis_write_report(stream, analysis, 1);
+    analysis_write_report(stream, analysis, 1, NULL);
     EXPECT(fflush(stream) == 0, "the report cannot be written");
     expect_finite_figures(text);
     for (AnalysisTable table = TABLE_MEASURES; table <= TABLE_TURN; table++)

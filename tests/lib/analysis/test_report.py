@@ -86,7 +86,7 @@ def test_polarization_runs_across_and_rotation_up(volery):
 def test_figures_are_drawn_for_a_phone(volery):
     """A 320 px screen leaves a figure 298 px, at which its letters of 13 must stay 11 px high."""
     widths = re.findall(r'viewBox="0 0 (\d+)', report(volery, {"t.csv": swim()}))
-    assert len(widths) == 8 and all(13 * 298 / int(width) >= 11 for width in widths)
+    assert len(widths) == 11 and all(13 * 298 / int(width) >= 11 for width in widths)
 
 
 @pytest.mark.parametrize("places", [swim(frames=1, lost=0), np.ones((5, 3, 2))],
