@@ -6,6 +6,15 @@ set(VOLERY_LEAVE_OUT scalar CACHE STRING "" FORCE)
 add_subdirectory(../.. volery EXCLUDE_FROM_ALL)
 add_subdirectory(../../lib/render render EXCLUDE_FROM_ALL)
 
+# Every visitor downloads the module, so only what runs for each boid in each step is compiled for speed.
+set(small -Oz -fno-slp-vectorize)
+file(GLOB cold CONFIGURE_DEPENDS ${volery_SOURCE_DIR}/src/*/*.c)
+list(FILTER cold EXCLUDE REGEX "\\.wide\\.c$|/src/(space|geometry|instances)/")
+set_source_files_properties(${cold} TARGET_DIRECTORY volery_plain PROPERTIES COMPILE_OPTIONS "${small}")
+foreach(target volery_plain volery_wasm_2d volery_wasm_3d)
+  target_compile_options(${target} PRIVATE -Os -fno-slp-vectorize)
+endforeach()
+
 # volery_add_glue(NAME PATTERN LIBRARY...) makes the C functions that scripts call into an object library.
 function(volery_add_glue name pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
@@ -23,7 +32,7 @@ function(volery_add_module name)
   target_link_libraries(${name} PRIVATE ${module_GLUE})
   # At any other level, clang runs wasm-opt if it is installed, and that refuses a stripped module's SIMD.
   target_link_options(${name} PRIVATE
-    -O0 -mexec-model=reactor -Wl,--export=malloc,--export=free,--strip-all
+    -O0 -mexec-model=reactor -Wl,--export=malloc,--export=free,--strip-all,--compress-relocations
     -Wl,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
 
   # The module exports the functions that the scripts name, and the linker drops all that those do not reach.
