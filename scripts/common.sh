@@ -35,11 +35,24 @@ install_packages() {
     (cd "$root/$1" && { npm ls >/dev/null 2>&1 || quietly npm ci --include=dev --ignore-scripts --no-audit --no-fund; })
 }
 
-# build_page FOLDER [CMAKE_OPTION...] makes FOLDER/volery.html.
-build_page() {
+# configure_web FOLDER [CMAKE_OPTION...] prepares FOLDER/web, where the WebAssembly modules are built.
+configure_web() {
     install_packages . &&
         configure "$root/apps/web" "$1/web" -DCMAKE_BUILD_TYPE=Release \
-            -DCMAKE_TOOLCHAIN_FILE="$root/cmake/wasm32-wasi.cmake" "${@:2}" &&
-        compile "$1/web" explorer &&
+            -DCMAKE_TOOLCHAIN_FILE="$root/cmake/wasm32-wasi.cmake" "${@:2}"
+}
+
+# build_npm FOLDER [CMAKE_OPTION...] makes FOLDER/volery-VERSION.tgz, and prints its path.
+build_npm() {
+    local name
+    configure_web "$@" && compile "$1/web" core && compile "$1/web" element &&
+        quietly node "$root/bindings/js/tools/build.mjs" "$1/web" "$1/web/package" &&
+        name=$(cd "$1/web" && npm pack ./package --silent) &&
+        mv "$1/web/$name" "$1/" && echo "$1/$name"
+}
+
+# build_page FOLDER [CMAKE_OPTION...] makes FOLDER/volery.html.
+build_page() {
+    configure_web "$@" && compile "$1/web" explorer &&
         quietly node "$root/apps/web/build.mjs" "$1/web/explorer.wasm" "$1/volery.html"
 }

@@ -9,10 +9,10 @@ add_subdirectory(../../lib/render render EXCLUDE_FROM_ALL)
 # Every visitor downloads the module, so only what runs for each boid in each step is compiled for speed.
 set(small -Oz -fno-slp-vectorize)
 file(GLOB cold CONFIGURE_DEPENDS ${volery_SOURCE_DIR}/src/*/*.c)
-list(FILTER cold EXCLUDE REGEX "\\.wide\\.c$|/src/(space|geometry|instances)/")
+list(FILTER cold EXCLUDE REGEX "\\.wide\\.c$|/src/(space|geometry)/")
 set_source_files_properties(${cold} TARGET_DIRECTORY volery_plain PROPERTIES COMPILE_OPTIONS "${small}")
 foreach(target volery_plain volery_wasm_2d volery_wasm_3d)
-  target_compile_options(${target} PRIVATE -Os -fno-slp-vectorize)
+  target_compile_options(${target} PRIVATE -Os -fno-slp-vectorize -Wno-pass-failed)
 endforeach()
 
 # volery_add_glue(NAME PATTERN LIBRARY...) makes the C functions that scripts call into an object library.

@@ -5,7 +5,6 @@ import "./ui/page.css";
 import { compiledModule } from "volery/internal/module";
 import { Core } from "volery/internal/core";
 import { Engine } from "./engine/engine";
-import { Tables } from "volery/internal/tables";
 import { Session } from "./session";
 import { Address } from "./share/address";
 import { chosenControls } from "./share/link";
@@ -21,7 +20,7 @@ async function start(): Promise<void> {
   const wasm = await compiledModule();
   const core = await Core.load(wasm);
   const sky = element("div", { class: "sky", role: "application", "aria-label": "The flock" });
-  const session = new Session(new Engine(wasm), new Tables(core), new Stage(sky, core));
+  const session = new Session(new Engine(wasm), core.tables, new Stage(sky, core));
   session.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   layOut(session, sky, chosenControls(location.hash));
   Object.assign(window, { volery: session }); // for the browser's console, and for tests

@@ -12,8 +12,11 @@
 
 FROM_PAGE("take_text") void take_text(const char *text);
 FROM_PAGE("take_number") void take_number(double number);
+FROM_PAGE("take_bytes") void take_bytes(const void *bytes, size_t size);
 
-/* Exported, as the library's own functions are. */
+static inline void take_address(const void *address) { take_number((double)(uintptr_t)address); }
+
+/* A script calls it. The module exports those that a script names: see CMakeLists.txt. */
 #define FOR_PAGE __attribute__((visibility("default")))
 
 #endif

@@ -8,7 +8,7 @@ enum { MAX_ARGUMENTS = 16 };
 FOR_PAGE size_t web_error_size(void);
 FOR_PAGE void web_describe_row(const volery_parameter *row);
 FOR_PAGE void web_describe_model(const volery_model *model);
-FOR_PAGE void web_list_scene(const volery_scene *scene);
+FOR_PAGE void web_list_scene(const volery_scene *scene, const char *prefix);
 FOR_PAGE volery_status web_command(volery_world *world, const char *words, size_t count, volery_error *error);
 
 size_t web_error_size(void) { return sizeof(volery_error); }
@@ -27,14 +27,25 @@ void web_describe_model(const volery_model *model) {
     take_text(model->citation);
 }
 
+typedef struct Listing {
+    const char *prefix;
+    bool has_begun;
+} Listing;
+
+/* The keys of one prefix come together, so it stops after them, and before any asset is encoded. */
 static bool pass_setting(void *user, const char *key, const volery_parameter *parameter, const char *value) {
+    Listing *listing = user;
+    (void)parameter;
+    if (strncmp(key, listing->prefix, strlen(listing->prefix)) != 0) return !listing->has_begun;
+    listing->has_begun = true;
     take_text(key);
     take_text(value);
-    (void)user, (void)parameter;
     return true;
 }
 
-void web_list_scene(const volery_scene *scene) { (void)volery_scene_visit(scene, pass_setting, NULL); }
+void web_list_scene(const volery_scene *scene, const char *prefix) {
+    (void)volery_scene_visit(scene, pass_setting, &(Listing){prefix, false});
+}
 
 static const char *next_word(const char **words) {
     const char *word = *words;

@@ -20,12 +20,8 @@ const SLICE_MS = 30;
 /** A name that is at most this many edits from a scene's is taken for a slip. */
 const MAX_EDITS = 3;
 
+/** All the worlds of a thread share one module, which is loaded for the first. */
 let loading: Promise<Core> | undefined;
-
-/** @internal All the worlds of a thread share one module, which is loaded for the first. */
-export function sharedCore(): Promise<Core> {
-  return (loading ??= compiledModule().then((module) => Core.load(module)));
-}
 
 /** The names of the built-in scenes. */
 export function sceneNames(): SceneName[] {
@@ -88,7 +84,12 @@ function fromBytes(core: Core, bytes: Uint8Array, changes: Scene): Promise<World
  * A link is flown to its step. A checkpoint takes only changes to live keys.
  */
 export async function createWorld(source: Source = "flocking", changes: Scene = {}): Promise<World> {
-  const core = await sharedCore();
+  loading ??= compiledModule().then((module) => Core.load(module));
+  return openWorld(await loading, source, changes);
+}
+
+/** @internal */
+export async function openWorld(core: Core, source: Source, changes: Scene): Promise<World> {
   if (describe(changes) !== "an Object")
     throw new VoleryError(`changes must be an object, such as { count: 500 }, not ${describe(changes)}`);
   const given: unknown = isGroup(source) && typeof source.href === "string" ? source.href : source;

@@ -6,4 +6,4 @@ export { createWorld, sceneNames, type Source } from "./create-world";
 export { VoleryError } from "./error";
 export type { Action, CommandArguments, ListRecords, LiveScene, LiveValues } from "./keys";
 export type { Measures, OptionalMeasures, Scene, SceneName, Values } from "./keys";
-export { type Neighbor, Snapshot, World } from "./world";
+export { type AdvanceOptions, type Neighbor, Snapshot, World } from "./world";

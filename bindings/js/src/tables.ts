@@ -35,6 +35,7 @@ type RowValues = [string, string, string, string, string | null, string | null, 
 export class Tables {
   readonly parameters: Parameter[];
   readonly measures: Parameter[];
+  readonly optionalMeasures: Parameter[];
   readonly models: Model[];
   private readonly byPointer = new Map<Pointer, Parameter>();
 
@@ -42,6 +43,7 @@ export class Tables {
     this.parameters = this.list("volery_parameter_at").map((row) => this.read(row));
     this.read(core.withTexts(["assets.NAME"], core.call.volery_parameter_find)); // a row outside the table
     this.measures = this.list("volery_measure_at").map((row) => this.read(row));
+    this.optionalMeasures = this.list("volery_optional_measure_at").map((row) => this.read(row));
     this.models = this.list("volery_model_at").map((model) => {
       const [name, summary, citation] = core.collect("web_describe_model", model) as string[];
       return { name, summary, citation };

@@ -26,6 +26,13 @@ export interface Neighbor {
   offset: number[];
 }
 
+export interface AdvanceOptions {
+  /** By default a tenth of a second's, so that a slow or hidden page does not try to catch up. */
+  maxSteps?: number;
+  /** Called after each step, for instance to add forces for the next. */
+  onStep?: () => void;
+}
+
 /** A checkpoint takes at least this much for each boid, which tells when one is not worth trying. */
 const MIN_BYTES_PER_BOID = 24;
 
@@ -104,6 +111,7 @@ export class World extends Agents {
 
   /** How far through the last step the time given to `advance` has come, from 0 to 1. After `step` it is 1. */
   get fraction(): number {
+    this.checkAlive();
     return this.state.fraction;
   }
 
@@ -128,14 +136,16 @@ export class World extends Agents {
     for (let step = 0; step < steps; step++) core.attempt("volery_step", pointer);
   }
 
-  /**
-   * Takes the steps that are due after a frame of this length, and returns their number. It takes at most
-   * `maxSteps`, by default a tenth of a second's, so that a slow or hidden page does not try to catch up.
-   */
-  advance(seconds: number, maxSteps: number = Math.max(1, Math.ceil(MAX_LAG * this.pace))): number {
-    const reached = this.state.fraction + checkNumber("seconds", seconds, 0) * this.pace;
+  /** Takes the steps that are due after a frame of this length, and returns their number. */
+  advance(seconds: number, options: AdvanceOptions = {}): number {
+    checkMembers("the options of advance", options, ["maxSteps", "onStep"]);
+    const { maxSteps = Math.max(1, Math.ceil(MAX_LAG * this.pace)), onStep } = options;
+    const reached = this.fraction + checkNumber("seconds", seconds, 0) * this.pace;
     const steps = Math.min(Math.max(Math.ceil(reached - ROUNDING) - 1, 0), checkWhole("maxSteps", maxSteps));
-    this.step(steps);
+    for (let step = 0; step < steps; step++) {
+      this.step();
+      onStep?.();
+    }
     this.state.fraction = Math.min(reached - steps, 1);
     return steps;
   }
@@ -350,6 +360,10 @@ export class World extends Agents {
     }
   }
 
+  private checkAlive(): void {
+    void this.state.handle.pointer;
+  }
+
   private get scenePointer(): Pointer {
     return this.core.call.volery_world_scene(this.pointer);
   }
@@ -362,7 +376,7 @@ export class World extends Agents {
   }
 
   private snapshotPointer(snapshot: Snapshot): Pointer {
-    void this.pointer; // the snapshot would write into a world that is gone
+    this.checkAlive(); // the snapshot would write into a world that is gone
     if (snapshot instanceof Snapshot && snapshot.world === this) return snapshot.handle.pointer;
     throw new VoleryError("This is no snapshot of this world. To copy a world, pass its save() to createWorld.");
   }

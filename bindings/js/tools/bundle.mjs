@@ -43,9 +43,9 @@ export async function bundle(entry, inlined = {}, options = {}) {
     target: "es2022",
     outdir: "unused",
     write: false,
-    plugins: [inline],
     loader: { ".glsl": "text" },
     ...options,
+    plugins: [inline, ...(options.plugins ?? [])],
   });
   return (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
 }

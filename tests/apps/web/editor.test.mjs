@@ -10,7 +10,7 @@ import { pagePath, scratch } from "./page.mjs";
 import { randomSource } from "./random.mjs";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
-const modules = ["core", "tables", "scene/scene-json", "scene/strokes"].map(
+const modules = ["core", "scene/scene-json", "scene/strokes"].map(
   (name) => `volery/internal/${name}`,
 );
 const outfile = join(scratch, "editor.mjs");
@@ -27,7 +27,7 @@ const page = await import(pathToFileURL(outfile).href);
 const core = await page.Core.load(
   await WebAssembly.compile(readFileSync(join(dirname(pagePath), "web/explorer.wasm"))),
 );
-const tables = new page.Tables(core);
+const tables = core.tables;
 
 const SEQUENCES = process.env.VOLERY_FULL ? 200 : 40;
 const MODELS = tables.models.map(({ name }) => name);
@@ -162,7 +162,7 @@ class Trial {
     const before = this.lists();
     if (this.random.below(2)) this.apply({ type: "placeAgain" });
     else assert.ok(this.trySet("seed", this.random.below(100)));
-    assert.equal(this.editor.world.step, 0);
+    assert.equal(this.editor.world.steps, 0);
     assert.deepEqual(this.lists(), before);
   }
 
@@ -242,7 +242,7 @@ test("after any actions, the controls show what was set, and nothing appears tha
     } catch (error) {
       throw new Error(`seed ${seed}, after:\n${trial.log.join("\n")}\n${error.message}`, { cause: error });
     }
-    for (const editor of [trial.editor, trial.spare]) editor.world.destroy();
+    for (const editor of [trial.editor, trial.spare]) editor.world.dispose();
   }
 });
 

@@ -4,7 +4,6 @@ import { type Action, Editor, type Snapshot } from "../setup/editor";
 import { settingsFromScene, withRecords } from "volery/internal/scene/scene";
 import { type Picture, PictureRecorder } from "volery/internal/render/picture";
 import { type Core, VoleryError, type Settings } from "volery/internal/core";
-import { Tables } from "volery/internal/tables";
 import type { Value, World } from "volery/internal/world";
 
 /** The longest that stepping may keep a message waiting, unless one step takes longer. */
@@ -79,7 +78,7 @@ export class Simulation {
   private waking = false;
 
   constructor(private readonly core: Core) {
-    const tables = new Tables(core);
+    const { tables } = core;
     this.measureKeys = tables.measures.map(({ key }) => key);
     this.editor = new Editor(core, tables);
     this.recorder = new PictureRecorder(core, this.world.pointer);
@@ -164,8 +163,8 @@ export class Simulation {
     return {
       picture,
       flight: this.flights,
-      step: world.step,
-      count: world.value("count").number,
+      step: world.steps,
+      count: world.count,
       seeking,
       stepMs: this.stepMs,
       hash: still ? world.hash : null,
@@ -198,11 +197,11 @@ export class Simulation {
     if (this.sampled) return;
     const began = performance.now();
     const sample: Sample = {
-      step: this.world.step,
+      step: this.world.steps,
       time: this.world.time,
-      count: this.world.value("count").number,
+      count: this.world.count,
     };
-    for (const key of this.measureKeys) sample[key] = this.world.measure(key);
+    for (const key of this.measureKeys) sample[key] = this.world.measureNumber(key);
     if (this.samples.push(sample) > MAX_QUEUED_SAMPLES)
       this.samples = this.samples.filter((_, index) => index % 2 === 0);
     this.sampled = true;

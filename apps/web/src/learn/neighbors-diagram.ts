@@ -60,7 +60,7 @@ class Half {
 
   /** Returns how many neighbours the boid in the middle has. */
   show(spots: Point[]): number {
-    this.world.place(
+    this.world.placeBoids(
       spots.map(({ x, y }) => ({ x: BOX / 2 + x, y: BOX / 2 + y, velocity: towards(HEADING, 1) })),
     );
     const { neighbors } = this.world.explain("alignment");

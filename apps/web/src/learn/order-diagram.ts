@@ -70,7 +70,7 @@ export class OrderDiagram {
   }
 
   step(): void {
-    this.world.advance();
+    this.world.step();
   }
 
   draw(): void {
@@ -90,7 +90,7 @@ export class OrderDiagram {
     });
     update(this.sum, { d: arrowPath(ORIGIN, joints[COUNT]) });
     update(this.walk, { transform: `translate(${0.75 * WIDTH - middle.x} ${HEIGHT / 2 - 7 - middle.y})` });
-    setText(this.player.readout, `Order: ${this.world.measure("polarization").toFixed(2)}`);
+    setText(this.player.readout, `Order: ${this.world.measureNumber("polarization").toFixed(2)}`);
   }
 
   private makeWorld(): TinyWorld {
@@ -114,7 +114,7 @@ export class OrderDiagram {
   private scramble(): void {
     this.seed++;
     const scrambled = this.makeWorld();
-    this.world.destroy();
+    this.world.dispose();
     this.world = scrambled;
     this.draw();
   }

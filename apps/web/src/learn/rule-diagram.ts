@@ -178,8 +178,8 @@ export class RuleDiagram {
 
   step(): void {
     this.ticks = (this.ticks + 1) % (START_TICKS + FLIGHT_TICKS + END_TICKS);
-    if (this.ticks === 0) this.world.place(this.start);
-    else if (this.ticks > START_TICKS && this.ticks <= START_TICKS + FLIGHT_TICKS) this.world.advance();
+    if (this.ticks === 0) this.world.placeBoids(this.start);
+    else if (this.ticks > START_TICKS && this.ticks <= START_TICKS + FLIGHT_TICKS) this.world.step();
   }
 
   draw(): void {
@@ -235,7 +235,7 @@ export class RuleDiagram {
       velocity,
     }));
     this.ticks = START_TICKS / 2;
-    this.world.place(this.start);
+    this.world.placeBoids(this.start);
     this.draw();
   }
 

@@ -27,35 +27,30 @@ export interface Reason {
 
 export class TinyWorld extends World {
   constructor(
-    private readonly module: Core,
+    core: Core,
     settings: Record<string, string | number>,
   ) {
-    super(module, new Map(Object.entries(settings).map(([key, value]) => [key, String(value)])));
+    super(core, new Map(Object.entries(settings).map(([key, value]) => [key, String(value)])));
   }
 
   /** Replaces the boids; their ids are their places in the list. */
-  place(boids: Boid[]): void {
-    const numbers = Float64Array.from(boids.flatMap(({ x, y, velocity }) => [x, y, velocity.x, velocity.y]));
-    this.module.withBytes(numbers.byteLength, (block) => {
-      new Float64Array(this.module.buffer, block, numbers.length).set(numbers);
-      this.module.attempt("web_learn_place", this.pointer, block, boids.length);
+  placeBoids(boids: Boid[]): void {
+    this.place({
+      positions: boids.flatMap(({ x, y }) => [x, y]),
+      velocities: boids.flatMap(({ velocity }) => [velocity.x, velocity.y]),
     });
   }
 
   /** By id. */
   boids(): Boid[] {
-    const numbers = this.module.collect("web_learn_boids", this.pointer) as number[];
-    const boids: Boid[] = [];
-    while (numbers.length > 0) {
-      const [id, x, y, alongX, alongY] = numbers.splice(0, 5);
-      boids[id] = { x, y, velocity: { x: alongX, y: alongY } };
-    }
-    return boids;
+    const [positions, velocities] = [this.positions(), this.velocities()];
+    const pointIn = (numbers: Float32Array, id: number): Point => ({ x: numbers[2 * id], y: numbers[2 * id + 1] });
+    return Array.from({ length: this.count }, (_, id) => ({ ...pointIn(positions, id), velocity: pointIn(velocities, id) }));
   }
 
   explain(rule: Rule): Reason {
     const index = RULES.indexOf(rule);
-    const numbers = this.module.collect("web_learn_explain", this.pointer) as number[];
+    const numbers = this.core.collect("web_learn_explain", this.pointer) as number[];
     const [radius, angle, x, y] = numbers.splice(0, 4 * RULES.length).slice(4 * index);
     const reason: Reason = { radius, angle, force: { x, y }, neighbors: [] };
     while (numbers.length > 0) {

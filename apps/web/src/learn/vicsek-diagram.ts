@@ -48,12 +48,12 @@ export class VicsekDiagram {
   }
 
   step(): void {
-    this.world.advance();
+    this.world.step();
   }
 
   draw(): void {
     const boids = this.world.boids();
     update(this.flock, { d: boids.map((boid) => boidPath(boid, angleOf(boid.velocity), 4)).join("") });
-    setText(this.player.readout, `Order: ${this.world.measure("polarization").toFixed(2)}`);
+    setText(this.player.readout, `Order: ${this.world.measureNumber("polarization").toFixed(2)}`);
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Core, Settings } from "volery/internal/core";
 import type { Tables } from "volery/internal/tables";
-import { expandSettings } from "volery/internal/world";
+import { expandSettings } from "volery/internal/scene/native";
 import { targetOf } from "./drawings";
 import { editScene } from "./edit";
 import {

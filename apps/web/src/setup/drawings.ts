@@ -59,7 +59,7 @@ export function fastForward(core: Core, tables: Tables, scene: Scene, commands: 
     const { values, lists } = sceneFromSettings(world.currentSettings(), tables);
     return withValue({ ...scene, lists }, "obstacles.layout", values.get("obstacles.layout") ?? null);
   } finally {
-    world.destroy();
+    world.dispose();
   }
 }
 

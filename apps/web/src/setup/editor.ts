@@ -3,7 +3,9 @@
 
 import { type Core, VoleryError, type Settings } from "volery/internal/core";
 import type { Tables } from "volery/internal/tables";
-import { type Arguments, canFly, expandSettings, type Value, World } from "volery/internal/world";
+import type { Arguments, Value } from "volery/internal/world";
+import { canFly, expandSettings } from "volery/internal/scene/native";
+import { RecordedWorld } from "../engine/recorded-world";
 import { changeModel } from "./change-model";
 import { changesFrom, type SceneDocument, splitDocument } from "./document";
 import { drawnListOf, fastForward, TOOL_TARGETS, withDrawings } from "./drawings";
@@ -93,7 +95,7 @@ function checkScene(scene: Scene): void {
 }
 
 export class Editor {
-  world: World;
+  world: RecordedWorld;
   /** False until the first scene is opened. */
   isOpen = false;
   private state: State;
@@ -107,7 +109,7 @@ export class Editor {
   ) {
     const settings: Settings = new Map([["count", "0"]]);
     const setup = sceneFromSettings(settings, tables);
-    this.world = new World(core, settings);
+    this.world = new RecordedWorld(core, settings);
     const flight = newFlight(setup);
     this.state = { opened: { settings }, openedSetup: setup, setup, drawn: [], weights: {}, flight };
   }
@@ -123,7 +125,7 @@ export class Editor {
   /** The step that a link or file is still being flown to, or null. */
   get seeking(): number | null {
     const { targetStep } = this.state.flight;
-    return this.world.step < targetStep ? targetStep : null;
+    return this.world.steps < targetStep ? targetStep : null;
   }
 
   stopSeeking(): void {
@@ -160,11 +162,11 @@ export class Editor {
 
   /** One step. The held pointer moves at most every `moveInterval` steps, which keeps links short. */
   advance(moveInterval: number): void {
-    if (this.world.step - this.lastMoveStep >= moveInterval) this.applyMove();
+    if (this.world.steps - this.lastMoveStep >= moveInterval) this.applyMove();
     try {
-      this.world.advance();
+      this.world.step();
     } finally {
-      const { step } = this.world;
+      const step = this.world.steps;
       for (const [key, { value, steps }] of Object.entries(this.state.flight.overrides))
         if (steps.includes(step)) this.world.set(key, value);
       this.finishLoading();
@@ -177,7 +179,7 @@ export class Editor {
   }
 
   snapshot(maxCheckpointBytes: number): Snapshot {
-    return { state: this.state, checkpoint: this.world.save(maxCheckpointBytes), placed: this.placed() };
+    return { state: this.state, checkpoint: this.world.saveWithin(maxCheckpointBytes), placed: this.placed() };
   }
 
   /** What the address should show: the link that was opened until the set-up changes, and then the set-up. */
@@ -198,14 +200,14 @@ export class Editor {
     const changes = changesFrom(initial, scripted, this.setupForRestart(), core, tables);
     const weights = Object.entries(state.weights).filter(([key]) => this.world.value(key).number === 0);
     const notes = { scripted, changes, weights: Object.fromEntries(weights) };
-    const step = replay ? (this.seeking ?? this.world.step) : 0;
+    const step = replay ? (this.seeking ?? this.world.steps) : 0;
     return { document: { settings, step, notes }, isExact: replay !== null };
   }
 
   /** Checks first, since the commands of step 0 run as the world is made. */
   private createWorld(settings: Settings): World {
     checkScene(sceneFromSettings(expandSettings(this.core, settings), this.tables));
-    return new World(this.core, settings);
+    return new RecordedWorld(this.core, settings);
   }
 
   private open(opened: SceneDocument): void {
@@ -223,7 +225,7 @@ export class Editor {
       };
       state = { opened, openedSetup: setup, setup, drawn, weights: opened.notes?.weights ?? {}, flight };
     } catch (error) {
-      world.destroy();
+      world.dispose();
       throw error;
     }
     this.replaceWorld(world, state);
@@ -232,7 +234,7 @@ export class Editor {
 
   private finishLoading(): void {
     const { flight, opened, openedSetup } = this.state;
-    const { step } = this.world;
+    const step = this.world.steps;
     if (flight.history.length > 0 && Number(flight.history.at(-1)?.step) <= step)
       this.updateFlight({ history: [] });
     if (!flight.isLoadingLesson || step < (opened.step ?? 0)) return;
@@ -248,7 +250,7 @@ export class Editor {
       const setup = state.flight.isLoadingLesson ? placed : state.setup;
       return this.replaceWorld(world, { ...state, setup, flight: newFlight(placed) });
     }
-    this.replaceWorld(new World(this.core, checkpoint), state);
+    this.replaceWorld(new RecordedWorld(this.core, checkpoint), state);
     if (state.flight.heldAction) this.command("release", {});
   }
 
@@ -268,8 +270,8 @@ export class Editor {
     this.replaceWorld(this.createWorld(settings), { ...this.state, setup, flight });
   }
 
-  private replaceWorld(world: World, state: State): void {
-    this.world.destroy();
+  private replaceWorld(world: RecordedWorld, state: State): void {
+    this.world.dispose();
     this.world = world;
     this.state = state;
     this.pendingMove = null;
@@ -291,7 +293,7 @@ export class Editor {
   /** The set-up with what the tools have done to these keys, or will have done by the end of an opened history. */
   private placed(targets = this.state.drawn, setup = this.setup): Scene {
     if (targets.length === 0) return setup;
-    const { step } = this.world;
+    const step = this.world.steps;
     let current = sceneFromSettings(this.world.currentSettings(), this.tables);
     const ahead = this.state.flight.history.filter((command) => Number(command.step) > step);
     if (ahead.length > 0) current = fastForward(this.core, this.tables, current, ahead);
@@ -308,7 +310,7 @@ export class Editor {
     const target = TOOL_TARGETS[name];
     if (!target) {
       this.pendingMove = null;
-      this.lastMoveStep = this.world.step;
+      this.lastMoveStep = this.world.steps;
       this.updateFlight({ heldAction: name === "scare" || name === "attract" ? name : null });
     } else if (drawnListOf(target) && !("x" in given)) {
       this.adoptList(target); // "Remove all" is a control, not a tool
@@ -322,7 +324,7 @@ export class Editor {
     const { heldAction } = this.state.flight;
     if (!pendingMove || !heldAction) return;
     this.pendingMove = null;
-    this.lastMoveStep = this.world.step;
+    this.lastMoveStep = this.world.steps;
     this.world.command(heldAction, pendingMove);
   }
 
@@ -384,7 +386,7 @@ export class Editor {
 
   private commandsAhead(): Fields[] {
     const { script, history } = this.state.flight;
-    const { step } = this.world;
+    const step = this.world.steps;
     return [...script, ...history].filter((command) => Number(command.step) > step);
   }
 

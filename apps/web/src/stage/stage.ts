@@ -4,8 +4,8 @@ import "./stage.css";
 
 import type { Core } from "volery/internal/core";
 import { element } from "../ui/dom";
-import { drawFigures, fitCanvas } from "volery/internal/render/figures";
-import { Gpu } from "volery/internal/render/gpu";
+import { fitCanvas } from "volery/internal/render/figures";
+import { flatContext, Painter } from "volery/internal/render/painter";
 import { Legend } from "./legend";
 import { Picker, type Point, type ScreenPoint } from "volery/internal/render/picking";
 import { type CameraKeys, cameraKeysOf, type Picture } from "volery/internal/render/picture";
@@ -17,25 +17,14 @@ export type { CameraKeys };
 const DEGREES_PER_PIXEL = 0.3;
 const [MIN_ZOOM, MAX_ZOOM] = [0.01, 1000];
 
-/** The most pixels drawn, unless a size is fixed: a 4K screen's, and far fewer without a GPU. */
-const MAX_PIXELS = 3840 * 2160;
-const MAX_PIXELS_WITHOUT_GPU = 1280 * 800;
-
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
-
-function flatContext(): CanvasRenderingContext2D {
-  const context = element("canvas", {}).getContext("2d");
-  if (!context) throw new Error("This browser cannot draw on a canvas.");
-  return context;
-}
 
 export class Stage {
   readonly viewport: Viewport;
   private readonly camera = new PendingCamera();
-  private readonly gpu: Gpu | null;
-  /** Holds the figures over the GPU's picture, or without a GPU the whole picture. */
-  private readonly flat = flatContext();
-  private readonly captured = flatContext();
+  private readonly painter: Painter;
+  private readonly canvases = { gpu: element("canvas", {}), flat: element("canvas", {}) };
+  private readonly captured = flatContext(element("canvas", {})) as CanvasRenderingContext2D;
   private readonly edge = element("div", { class: "stage-edge", hidden: true });
   private readonly frame = element("div", { class: "stage-frame" });
   private readonly legend = new Legend();
@@ -50,10 +39,10 @@ export class Stage {
     readonly core: Core,
   ) {
     this.viewport = new Viewport(core);
-    this.gpu = new URLSearchParams(location.search).has("canvas")
-      ? null
-      : Gpu.create(this.viewport, () => this.redraw());
-    this.frame.append(...(this.gpu ? [this.gpu.canvas] : []), this.flat.canvas, this.edge);
+    const { gpu, flat } = this.canvases;
+    const usesGpu = !new URLSearchParams(location.search).has("canvas");
+    this.painter = new Painter(this.viewport, usesGpu ? gpu : null, flat, () => this.redraw());
+    this.frame.append(...(this.painter.hasGpu ? [gpu] : []), flat, this.edge);
     host.prepend(this.frame, this.legend.node);
     new ResizeObserver(() => {
       this.measureHost();
@@ -184,13 +173,7 @@ export class Stage {
   }
 
   private get drawnSize(): [number, number] {
-    if (this.fixedSize) return this.fixedSize;
-    const [width, height] = this.shownSize;
-    const density = Math.min(
-      devicePixelRatio,
-      Math.sqrt((this.gpu ? MAX_PIXELS : MAX_PIXELS_WITHOUT_GPU) / (width * height)),
-    );
-    return [Math.ceil(width * density), Math.ceil(height * density)];
+    return this.fixedSize ?? this.painter.pixelsFor(...this.shownSize, devicePixelRatio);
   }
 
   private pixelAt(view: ViewInfo, clientX: number, clientY: number): [number, number] {
@@ -229,13 +212,8 @@ export class Stage {
     cancelAnimationFrame(this.redrawing);
     this.redrawing = 0;
     const view = this.aim();
-    if (this.gpu?.draw(view)) {
-      drawFigures(this.flat, this.viewport, view);
-    } else {
-      this.flat.canvas.hidden = false;
-      fitCanvas(this.flat.canvas, view);
-      this.viewport.paint(this.flat);
-    }
+    const layers = this.painter.draw(view);
+    for (const name of ["gpu", "flat"] as const) this.canvases[name].hidden = !layers[name];
     this.styleFrame(view);
     return view;
   }

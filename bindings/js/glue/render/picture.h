@@ -31,8 +31,6 @@ typedef struct Viewport {
     DrawList list;
 } Viewport;
 
-static inline void take_address(const void *address) { take_number((double)(uintptr_t)address); }
-
 /* As 0xrrggbb. */
 static inline void take_color(Color color) {
     Pixel pixel = color_to_pixel(color);

@@ -2,11 +2,14 @@
 
 import { cssColor, type Viewport, type ViewInfo } from "./viewport";
 
-export function drawFigures(context: CanvasRenderingContext2D, viewport: Viewport, view: ViewInfo): void {
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export type FlatContext = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+
+/** False, with the canvas as it was, if there are none. */
+export function drawFigures(context: FlatContext, viewport: Viewport, view: ViewInfo): boolean {
   const { canvas } = context;
   const numbers = viewport.collect("web_figures");
-  canvas.hidden = numbers.length === 0;
-  if (canvas.hidden) return;
+  if (numbers.length === 0) return false;
   fitCanvas(canvas, view);
   context.clearRect(0, 0, view.width, view.height);
   context.save();
@@ -28,9 +31,10 @@ export function drawFigures(context: CanvasRenderingContext2D, viewport: Viewpor
     else context.fill();
   }
   context.restore();
+  return true;
 }
 
 /** Setting a canvas's size discards its buffer, even where the size is the same. */
-export function fitCanvas(canvas: HTMLCanvasElement, { width, height }: ViewInfo): void {
+export function fitCanvas(canvas: Canvas, { width, height }: ViewInfo): void {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }

@@ -1,7 +1,7 @@
 // Draws obstacles, trails and boids with WebGL2. Each is one call, whose shader fetches what it needs by its
 // vertex's number: without a GPU's help, that is ten times as fast as instancing.
 
-import { fitCanvas } from "./figures";
+import { type Canvas, fitCanvas } from "./figures";
 import birds from "./shaders/birds.glsl";
 import bodies from "./shaders/bodies.glsl";
 import box from "./shaders/box.glsl";
@@ -34,14 +34,13 @@ export class Gpu {
   private ready = false;
 
   /** Null where there is no WebGL2. `changed` is called when the context is lost, and when it is back. */
-  static create(viewport: Viewport, changed: () => void): Gpu | null {
-    const canvas = document.createElement("canvas");
-    const gl = canvas.getContext("webgl2", { antialias: false });
+  static create(canvas: Canvas, viewport: Viewport, changed: () => void): Gpu | null {
+    const gl = canvas.getContext("webgl2", { antialias: false }) as WebGL2RenderingContext | null;
     return gl && new Gpu(canvas, gl, viewport, changed);
   }
 
   private constructor(
-    readonly canvas: HTMLCanvasElement,
+    private readonly canvas: Canvas,
     private readonly gl: WebGL2RenderingContext,
     private readonly viewport: Viewport,
     changed: () => void,
@@ -59,15 +58,14 @@ export class Gpu {
     });
   }
 
-  /** False, with its canvas hidden, when it cannot. */
+  /** False when it cannot. */
   draw(view: ViewInfo): boolean {
     const { gl, canvas } = this;
     if (this.ready) fitCanvas(canvas, view);
     const fits =
       !view.shaded && gl.drawingBufferWidth === view.width && gl.drawingBufferHeight === view.height;
     if (this.ready && fits) this.drawAll(view);
-    canvas.hidden = !this.ready || !fits;
-    return !canvas.hidden;
+    return this.ready && fits;
   }
 
   private prepare(): void {

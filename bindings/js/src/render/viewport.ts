@@ -1,6 +1,7 @@
 // A picture in the page's own module, where the drawing rules of `volery render` aim the camera at it.
 
 import { type Core, type Pointer, VoleryError } from "../core";
+import type { FlatContext } from "./figures";
 import { CAMERA_KEYS, type CameraKeys } from "./picture";
 
 /** Textures are this many texels of 16 bytes wide. The shaders' `fetch` knows it too. */
@@ -113,7 +114,7 @@ export class Viewport {
   }
 
   /** Paints all of it on the processor, exactly as `volery render` does. */
-  paint(context: CanvasRenderingContext2D): void {
+  paint(context: FlatContext): void {
     const { width, height } = context.canvas;
     const size = 4 * width * height;
     this.core.withBytes(size, (rgba) => {
