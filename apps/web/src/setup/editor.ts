@@ -205,7 +205,7 @@ export class Editor {
   }
 
   /** Checks first, since the commands of step 0 run as the world is made. */
-  private createWorld(settings: Settings): World {
+  private createWorld(settings: Settings): RecordedWorld {
     checkScene(sceneFromSettings(expandSettings(this.core, settings), this.tables));
     return new RecordedWorld(this.core, settings);
   }

@@ -73,7 +73,7 @@ export class Flock extends Group {
   /** Boids fly round the object's meshes, wherever it moves. With `hollow`, they stay inside them. */
   addObstacle(object: Object3D, options: { hollow?: boolean } = {}): Attachment {
     checkMembers("an obstacle's options", options, ["hollow"]);
-    return this.attach(object, "obstacles.list", { shape: "mesh", perch: false, ...options });
+    return this.attachAs(object, "obstacles.list", { shape: "mesh", perch: false, ...options });
   }
 
   /** An obstacle that boids also sit on. `share` of them want to: by default a half, unless the scene says. */
@@ -81,7 +81,7 @@ export class Flock extends Group {
     checkMembers("a perch's options", options, ["share"]);
     const { world } = this;
     const share = checkNumber("share", options.share ?? (world.get("perch.share") || 0.5), 0, 1);
-    const attachment = this.attach(object, "obstacles.list", { shape: "mesh", perch: true });
+    const attachment = this.attachAs(object, "obstacles.list", { shape: "mesh", perch: true });
     const spacing = Math.max(Number(world.get("perch.spacing")), PERCH_SPACING * this.boidLength);
     world.set({ "perch.share": share, "perch.spacing": spacing });
     return attachment;
@@ -90,7 +90,7 @@ export class Flock extends Group {
   /** Each boid takes a place on the object's surface. As `weight` goes from 0 to 1, that replaces flocking. */
   addShape(object: Object3D, options: { weight?: number } = {}): Attachment {
     checkMembers("a shape's options", options, ["weight"]);
-    return this.attach(object, "influences", { kind: "shape", ...options });
+    return this.attachAs(object, "influences", { kind: "shape", ...options });
   }
 
   /** Converts a point from three.js's world coordinates to the scene's, as commands take them. Changes it. */
@@ -104,13 +104,14 @@ export class Flock extends Group {
   }
 
   /** Takes it out of your scene, and frees the world and all that it made. */
-  dispose(): void {
+  override dispose(): void {
+    super.dispose?.(); // older versions of three.js have none
     this.removeFromParent();
     for (const bodies of this.bodies) bodies.free();
     this.world.dispose();
   }
 
-  private attach(object: Object3D, list: "obstacles.list" | "influences", fields: object): Attachment {
+  private attachAs(object: Object3D, list: "obstacles.list" | "influences", fields: object): Attachment {
     if (this.world.dimensions === 3) return new Attachment(this.anchorage, object, list, fields);
     throw new VoleryError("a mesh needs a world in three dimensions: make it with { dimensions: 3 }");
   }
