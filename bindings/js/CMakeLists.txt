@@ -6,14 +6,11 @@ set(VOLERY_LEAVE_OUT scalar CACHE STRING "" FORCE)
 add_subdirectory(../.. volery EXCLUDE_FROM_ALL)
 add_subdirectory(../../lib/render render EXCLUDE_FROM_ALL)
 
-# Every visitor downloads the module, so only what runs for each boid in each step is compiled for speed.
-set(small -Oz -fno-slp-vectorize)
+# Every visitor downloads the module, so only the kernels and the grid are compiled for speed before size.
 file(GLOB cold CONFIGURE_DEPENDS ${volery_SOURCE_DIR}/src/*/*.c)
-list(FILTER cold EXCLUDE REGEX "\\.wide\\.c$|/src/(space|geometry)/")
-set_source_files_properties(${cold} TARGET_DIRECTORY volery_plain PROPERTIES COMPILE_OPTIONS "${small}")
-foreach(target volery_plain volery_wasm_2d volery_wasm_3d)
-  target_compile_options(${target} PRIVATE -Os -fno-slp-vectorize -Wno-pass-failed)
-endforeach()
+list(FILTER cold EXCLUDE REGEX "\\.wide\\.c$|/src/space/[^/]*$")
+set_source_files_properties(${cold} TARGET_DIRECTORY volery_plain
+  PROPERTIES COMPILE_OPTIONS "-Os;-fno-slp-vectorize;-Wno-pass-failed")
 
 # volery_add_glue(NAME PATTERN LIBRARY...) makes the C functions that scripts call into an object library.
 function(volery_add_glue name pattern)

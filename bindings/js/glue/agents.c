@@ -147,9 +147,9 @@ volery_status web_add_forces(volery_world *world, const double *forces, volery_e
     for (size_t axis = 0; columns && axis < axes; axis++)
         for (size_t index = 0; index < count; index++)
             columns[axis * count + rows[index]] = (float)forces[index * axes + axis];
-    const volery_status status =
-        columns ? volery_add_forces(world, columns, columns + count, axes == 3 ? columns + 2 * count : NULL, error)
-                : out_of_memory(error);
+    const volery_status status = columns ? volery_add_forces(world, columns, columns + count,
+                                                             axes == 3 ? columns + 2 * count : NULL, error)
+                                         : out_of_memory(error);
     free(rows);
     free(columns);
     return status;
@@ -182,8 +182,8 @@ volery_status web_place(volery_world *world, size_t count, const double *positio
     volery_boid *boids = allocate(count, sizeof *boids);
     if (!boids) return out_of_memory(error);
     for (size_t index = 0; index < count; index++) {
-        boids[index] = (volery_boid){.id = ids ? ids[index] : (uint32_t)index,
-                                     .species = species ? species[index] : 0};
+        boids[index] =
+            (volery_boid){.id = ids ? ids[index] : (uint32_t)index, .species = species ? species[index] : 0};
         memcpy(boids[index].position, positions + index * axes, axes * sizeof *positions);
         memcpy(boids[index].velocity, velocities + index * axes, axes * sizeof *velocities);
     }
@@ -193,7 +193,8 @@ volery_status web_place(volery_world *world, size_t count, const double *positio
 }
 
 /* The point is absolute. Sends the id, the distance and the offset of each boid that is found. */
-volery_status web_query(volery_world *world, double x, double y, double z, float radius, volery_error *error) {
+volery_status web_query(volery_world *world, double x, double y, double z, float radius,
+                        volery_error *error) {
     const volery_flock *boids = volery_boids(world);
     const float point[3] = {(float)(x - boids->origin[0]), (float)(y - boids->origin[1]),
                             (float)(z - boids->origin[2])};

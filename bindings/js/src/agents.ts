@@ -108,7 +108,11 @@ export class Agents {
   instances(arrays: InstanceArrays, options: InstanceOptions = {}): number {
     const { core, handle, instancers } = this.state;
     const { count } = this;
-    checkMembers("the instance arrays", arrays, INSTANCE_ARRAYS.map(([name]) => name));
+    checkMembers(
+      "the instance arrays",
+      arrays,
+      INSTANCE_ARRAYS.map(([name]) => name),
+    );
     checkMembers("the instance options", options, ["scale", "beat", "origin", "fraction"]);
     const { scale = 1, beat = 1 / 16, origin = [0, 0, 0], fraction = this.state.fraction } = options;
     const from = Array.from(checkNumbers("origin", origin, 3, 1));
@@ -144,10 +148,20 @@ export class Agents {
 
   private readVectors<Out extends Vectors>(column: number, out?: Out): Out {
     const length = this.count * this.state.dimensions;
-    return this.read(column, out ?? (new Float32Array(length) as Out), ["Float32Array", "Float64Array"], length);
+    return this.read(
+      column,
+      out ?? (new Float32Array(length) as Out),
+      ["Float32Array", "Float64Array"],
+      length,
+    );
   }
 
-  private read<Out extends Vectors | Uint32Array>(column: number, out: Out, kinds: string[], length: number): Out {
+  private read<Out extends Vectors | Uint32Array>(
+    column: number,
+    out: Out,
+    kinds: string[],
+    length: number,
+  ): Out {
     const { core } = this.state;
     checkOutput("out", out, kinds, length);
     const size = length * out.BYTES_PER_ELEMENT;

@@ -18,7 +18,8 @@ export function kindOf(value: unknown): string | undefined {
 
 export function checkNumber(name: string, value: unknown, least = -Infinity, most = Infinity): number {
   if (typeof value === "number" && Number.isFinite(value) && value >= least && value <= most) return value;
-  const range = most < Infinity ? ` from ${least} to ${most}` : least > -Infinity ? ` of ${least} or more` : "";
+  const range =
+    most < Infinity ? ` from ${least} to ${most}` : least > -Infinity ? ` of ${least} or more` : "";
   throw new VoleryError(`${name} must be a finite number${range}, not ${describe(value)}`);
 }
 
@@ -36,7 +37,9 @@ export function checkText(name: string, value: unknown): string {
 /** A mistyped member would otherwise be ignored. */
 export function checkMembers(name: string, given: unknown, known: readonly string[]): void {
   if (describe(given) !== "an Object")
-    throw new VoleryError(`${name} must be an object with some of ${known.join(", ")}, not ${describe(given)}`);
+    throw new VoleryError(
+      `${name} must be an object with some of ${known.join(", ")}, not ${describe(given)}`,
+    );
   const unknown = Object.keys(given as object).find((member) => !known.includes(member));
   if (unknown !== undefined)
     throw new VoleryError(`${name} cannot have ${describe(unknown)}: use ${known.join(", ")}`);

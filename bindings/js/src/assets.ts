@@ -37,7 +37,8 @@ function unpack(asset: Asset): [number, ArrayLike<number>, number, Uint32Array |
     const heights = checkNumbers("heights", asset.heights, columns);
     return [HEIGHT_MAP, heights, columns, null, heights.length / columns];
   }
-  if ("cloud" in asset) return [POINTS, checkNumbers("cloud", asset.cloud, 3), asset.cloud.length / 3, null, 0];
+  if ("cloud" in asset)
+    return [POINTS, checkNumbers("cloud", asset.cloud, 3), asset.cloud.length / 3, null, 0];
   const count = checkNumbers("positions", asset.positions, asset.indices ? 3 : 9).length / 3;
   const indices = asset.indices
     ? wholeNumbers("indices", asset.indices, 3)
@@ -49,7 +50,8 @@ function addAsset(core: Core, owner: Owner, asset: Asset): string {
   const [kind, numbers, count, indices, otherCount] = unpack(asset);
   return core.withArrays(
     [new Float32Array(numbers), indices],
-    (first, second) => core.attempt("web_add_asset", ...owner, kind, first, count, second, otherCount)[0] as string,
+    (first, second) =>
+      core.attempt("web_add_asset", ...owner, kind, first, count, second, otherCount)[0] as string,
   );
 }
 
@@ -76,5 +78,8 @@ export function readAsset(core: Core, asset: Pointer): Asset {
   const floats = (length: number): Float32Array => new Float32Array(core.buffer, numbers, length).slice();
   if (kind === HEIGHT_MAP) return { heights: floats(count * otherCount), columns: count };
   if (kind === POINTS) return { cloud: floats(3 * count) };
-  return { positions: floats(3 * count), indices: new Uint32Array(core.buffer, indices, 3 * otherCount).slice() };
+  return {
+    positions: floats(3 * count),
+    indices: new Uint32Array(core.buffer, indices, 3 * otherCount).slice(),
+  };
 }

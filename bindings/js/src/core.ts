@@ -130,7 +130,8 @@ export class Core {
       (...blocks) => {
         const memory = new Uint8Array(this.buffer);
         arrays.forEach((array, index) => {
-          if (array) memory.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), blocks[index]);
+          if (array)
+            memory.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), blocks[index]);
         });
         return use(...blocks);
       },

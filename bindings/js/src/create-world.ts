@@ -29,7 +29,8 @@ export function sceneNames(): SceneName[] {
 }
 
 function unknownScene(core: Core, name: string): VoleryError {
-  const edits = (known: string): number => core.withTexts([name, known], core.call.volery_edit_distance) >>> 0;
+  const edits = (known: string): number =>
+    core.withTexts([name, known], core.call.volery_edit_distance) >>> 0;
   const [nearest] = builtInNames().sort((first, second) => edits(first) - edits(second));
   let advice = "sceneNames() lists them";
   if (/[./\\]/.test(name)) advice = "for a file, read or fetch it, and pass its bytes";
@@ -104,7 +105,8 @@ export async function openWorld(core: Core, source: Source, changes: Scene): Pro
     const { buffer, byteOffset, length } = given as Uint8Array;
     return fromBytes(core, new Uint8Array(buffer, byteOffset, length), changes);
   }
-  if (describe(given) === "an ArrayBuffer") return fromBytes(core, new Uint8Array(given as ArrayBuffer), changes);
+  if (describe(given) === "an ArrayBuffer")
+    return fromBytes(core, new Uint8Array(given as ArrayBuffer), changes);
   if (describe(given) === "an Object") return fromScene(core, given, null, changes);
   throw new VoleryError(`a scene must be a name, an object, a link or bytes, not ${describe(given)}`);
 }

@@ -1,8 +1,8 @@
 // What the build puts into a bundle: see tools/bundle.mjs.
 
 declare module "volery:wasm" {
-  /** The module, gzipped and in base64. */
-  const packed: string;
+  /** The module, compressed with LZMA, and its size once it is decoded. */
+  const packed: { base64: string; size: number };
   export default packed;
 }
 

@@ -1,7 +1,15 @@
 // A world: a scene in flight.
 
 import { Agents } from "./agents";
-import { checkMembers, checkNumber, checkNumbers, checkText, checkWhole, describe, wholeNumbers } from "./arguments";
+import {
+  checkMembers,
+  checkNumber,
+  checkNumbers,
+  checkText,
+  checkWhole,
+  describe,
+  wholeNumbers,
+} from "./arguments";
 import { type Asset, readAsset, withAssetsNamed } from "./assets";
 import { type Core, Handle, type Pointer, type Settings, VoleryError } from "./core";
 import type { Action, CommandArguments, ListRecords, LiveScene, LiveValues } from "./keys";
@@ -73,7 +81,8 @@ export class World extends Agents {
       throw new VoleryError("Make a world with `await createWorld(scene)`, not with `new`.");
     let made: Pointer;
     if (typeof source === "number") made = source;
-    else if (source instanceof Map) made = withScene(core, source, (scene) => core.create("volery_create", scene));
+    else if (source instanceof Map)
+      made = withScene(core, source, (scene) => core.create("volery_create", scene));
     else made = core.withArrays([source], (bytes) => core.create("volery_load", bytes, source.length, 0));
     const handle = new Handle(made, core.call.volery_destroy, "world");
     super({ core, handle, dimensions: 2, fraction: 1, instancers: new Map() }, "volery_boids");
@@ -187,7 +196,10 @@ export class World extends Agents {
     const length = this.lengthOf(list);
     if (length === 0) throw new VoleryError(`"${list}" is empty`);
     checkWhole(`an index into "${list}"`, index, length - 1);
-    const changes: [string, string | null][] = [[list, String(index)], [list, String(length - 1)]];
+    const changes: [string, string | null][] = [
+      [list, String(index)],
+      [list, String(length - 1)],
+    ];
     for (const [key, value] of listScene(this.core, this.scenePointer, `${list}.`)) {
       const [place, ...field] = key.slice(list.length + 1).split(".");
       if (Number(place) > index && value !== null)
@@ -200,10 +212,13 @@ export class World extends Agents {
   /** Runs one of a timeline's actions now: `world.command("add_boids", { x: 400, y: 300, count: 20 })`. */
   command(action: Action, given: CommandArguments = {}): void {
     const { core, pointer } = this;
-    if (!isGroup(given)) throw new VoleryError(`a command's arguments must be an object, not ${describe(given)}`);
+    if (!isGroup(given))
+      throw new VoleryError(`a command's arguments must be an object, not ${describe(given)}`);
     const named = withAssetsNamed(core, [0, pointer], given) as object;
     const pairs = Object.entries(named).filter(([, value]) => value !== null);
-    const words = pairs.flat().map((word) => (typeof word === "object" ? JSON.stringify(word) : String(word)));
+    const words = pairs
+      .flat()
+      .map((word) => (typeof word === "object" ? JSON.stringify(word) : String(word)));
     core.withTexts([checkText("an action", action), ...words], (first) =>
       core.attempt("web_command", pointer, first, pairs.length),
     );
@@ -242,15 +257,23 @@ export class World extends Agents {
     const labels = (["ids", "species"] as const).map((name) =>
       boids[name] === undefined ? null : wholeNumbers(name, boids[name], 1, count),
     );
-    core.withArrays([positions, this.vectors("velocities", boids.velocities, count), ...labels], (...blocks) =>
-      core.attempt("web_place", pointer, count, ...blocks),
+    core.withArrays(
+      [positions, this.vectors("velocities", boids.velocities, count), ...labels],
+      (...blocks) => core.attempt("web_place", pointer, count, ...blocks),
     );
   }
 
   /** The boids closer than `radius` to a point, by id. */
   query(point: ArrayLike<number>, radius: number): Neighbor[] {
     const [x, y, z = 0] = this.vectors("the point", point, 1);
-    const numbers = this.core.attempt("web_query", this.pointer, x, y, z, checkNumber("radius", radius)) as number[];
+    const numbers = this.core.attempt(
+      "web_query",
+      this.pointer,
+      x,
+      y,
+      z,
+      checkNumber("radius", radius),
+    ) as number[];
     const each = 2 + this.dimensions;
     return Array.from({ length: numbers.length / each }, (_, index) => {
       const [id, distance, ...offset] = numbers.slice(index * each, (index + 1) * each);
@@ -261,7 +284,9 @@ export class World extends Agents {
   /** All the usual measures. One that is undefined, as for no boids, is null. */
   measure(): Measures;
   /** One measure, which may be an optional one. */
-  measure<Key extends keyof (Measures & OptionalMeasures) & string>(key: Key): (Measures & OptionalMeasures)[Key];
+  measure<Key extends keyof (Measures & OptionalMeasures) & string>(
+    key: Key,
+  ): (Measures & OptionalMeasures)[Key];
   measure(key?: string): unknown {
     const { measures } = this.core.tables;
     if (key === undefined) return Object.fromEntries(measures.map((row) => [row.key, this.measure(row.key)]));
@@ -280,7 +305,8 @@ export class World extends Agents {
     const asset = core.withTexts([checkText("an asset's name", name)], (text) =>
       core.call.volery_scene_asset(scenePointer, text),
     );
-    if (asset === 0) throw new VoleryError(`this world has no asset ${describe(name)}: get the name from a "file" key`);
+    if (asset === 0)
+      throw new VoleryError(`this world has no asset ${describe(name)}: get the name from a "file" key`);
     return readAsset(core, asset);
   }
 
@@ -378,7 +404,9 @@ export class World extends Agents {
   private snapshotPointer(snapshot: Snapshot): Pointer {
     this.checkAlive(); // the snapshot would write into a world that is gone
     if (snapshot instanceof Snapshot && snapshot.world === this) return snapshot.handle.pointer;
-    throw new VoleryError("This is no snapshot of this world. To copy a world, pass its save() to createWorld.");
+    throw new VoleryError(
+      "This is no snapshot of this world. To copy a world, pass its save() to createWorld.",
+    );
   }
 
   private vectors(name: string, given: unknown, count?: number): Float64Array {
@@ -411,7 +439,7 @@ export class World extends Agents {
     if (changes.length === 1) return this.setText(...changes[0]);
     const before = this.snapshot();
     try {
-      for (let left = changes; left.length > 0; ) {
+      for (let left = changes; left.length > 0;) {
         const errors: unknown[] = [];
         const refused = left.filter(([key, value]) => {
           try {

@@ -39,8 +39,17 @@ async function writeScripts(version) {
   const moduleOf = (name) => ({ "volery:wasm": packModule(join(modules, `${name}.wasm`)) });
   const worker = await script("element/worker");
   write("volery.js", await script("index", moduleOf("core"), { format: "esm", keepNames: true }));
-  write("volery-flock.js", await script("element/index", { ...moduleOf("element"), "volery:worker": worker }));
-  const options = { format: "esm", minify: false, external: ["three"], plugins: [coreOutside], absWorkingDir: home };
+  write(
+    "volery-flock.js",
+    await script("element/index", { ...moduleOf("element"), "volery:worker": worker }),
+  );
+  const options = {
+    format: "esm",
+    minify: false,
+    external: ["three"],
+    plugins: [coreOutside],
+    absWorkingDir: home,
+  };
   write("volery-three.js", await script("three/index", {}, options));
 }
 
@@ -53,10 +62,19 @@ async function loadCore() {
 /** Only what the entries reach, and with the endings on imports that Node's resolution needs. */
 function writeTypes(keys) {
   const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
-  const emitting = { noEmit: false, declaration: true, emitDeclarationOnly: true, stripInternal: true, noCheck: true };
+  const emitting = {
+    noEmit: false,
+    declaration: true,
+    emitDeclarationOnly: true,
+    stripInternal: true,
+    noCheck: true,
+  };
   const options = { ...ts.convertCompilerOptionsFromJson(config.compilerOptions, root).options, ...emitting };
   const wanted = new Set(Object.values(ENTRIES).map(([entry]) => entry));
-  const program = ts.createProgram([...wanted, "env.d"].map((name) => join(src, `${name}.ts`)), options);
+  const program = ts.createProgram(
+    [...wanted, "env.d"].map((name) => join(src, `${name}.ts`)),
+    options,
+  );
   const declared = new Map();
   program.emit(undefined, (path, text) => declared.set(relative(src, path).replace(/\.d\.ts$/, ""), text));
   for (const name of wanted) {

@@ -1,8 +1,8 @@
 // Bundles the package's sources, for the package itself and for the explorer.
 
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 /** The built-in scenes by name. */
@@ -18,7 +18,11 @@ export function readScenes() {
 
 /** What src/module.ts unpacks. */
 export function packModule(path) {
-  return gzipSync(readFileSync(path), { level: 9 }).toString("base64");
+  const input = readFileSync(path);
+  const packed = execFileSync("xz", ["--format=raw", "--lzma1=preset=9e,dict=4MiB,lc=3,lp=0,pb=0"], {
+    input,
+  });
+  return { base64: packed.toString("base64"), size: input.length };
 }
 
 /**

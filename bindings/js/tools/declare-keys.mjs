@@ -30,12 +30,14 @@ function member(key, optional) {
 function objectType(rows, prefix = "") {
   const inside = rows.filter(({ key }) => key.startsWith(prefix));
   const members = inside.map((row) => {
-    const type = row.type === "list" ? `number | readonly ${objectType(rows, `${row.key}.#.`)}[]` : inputType(row);
+    const type =
+      row.type === "list" ? `number | readonly ${objectType(rows, `${row.key}.#.`)}[]` : inputType(row);
     return `${comment(row)}${member(row.key.slice(prefix.length), true)}: ${type} | null | undefined;`;
   });
   const names = inside.map(({ key }) => key.slice(prefix.length));
   const groups = new Set(names.map((name) => name.split(".")[0]).filter((group) => !names.includes(group)));
-  for (const group of groups) members.push(`${group}?: ${objectType(rows, `${prefix}${group}.`)} | undefined;`);
+  for (const group of groups)
+    members.push(`${group}?: ${objectType(rows, `${prefix}${group}.`)} | undefined;`);
   return `{\n${members.join("\n")}\n}`;
 }
 

@@ -10,9 +10,7 @@ import { pagePath, scratch } from "./page.mjs";
 import { randomSource } from "./random.mjs";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
-const modules = ["core", "scene/scene-json", "scene/strokes"].map(
-  (name) => `volery/internal/${name}`,
-);
+const modules = ["core", "scene/scene-json", "scene/strokes"].map((name) => `volery/internal/${name}`);
 const outfile = join(scratch, "editor.mjs");
 await build({
   stdin: {

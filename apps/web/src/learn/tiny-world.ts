@@ -26,10 +26,7 @@ export interface Reason {
 }
 
 export class TinyWorld extends World {
-  constructor(
-    core: Core,
-    settings: Record<string, string | number>,
-  ) {
+  constructor(core: Core, settings: Record<string, string | number>) {
     super(core, new Map(Object.entries(settings).map(([key, value]) => [key, String(value)])));
   }
 
@@ -44,8 +41,14 @@ export class TinyWorld extends World {
   /** By id. */
   boids(): Boid[] {
     const [positions, velocities] = [this.positions(), this.velocities()];
-    const pointIn = (numbers: Float32Array, id: number): Point => ({ x: numbers[2 * id], y: numbers[2 * id + 1] });
-    return Array.from({ length: this.count }, (_, id) => ({ ...pointIn(positions, id), velocity: pointIn(velocities, id) }));
+    const pointIn = (numbers: Float32Array, id: number): Point => ({
+      x: numbers[2 * id],
+      y: numbers[2 * id + 1],
+    });
+    return Array.from({ length: this.count }, (_, id) => ({
+      ...pointIn(positions, id),
+      velocity: pointIn(velocities, id),
+    }));
   }
 
   explain(rule: Rule): Reason {

@@ -179,7 +179,11 @@ export class Editor {
   }
 
   snapshot(maxCheckpointBytes: number): Snapshot {
-    return { state: this.state, checkpoint: this.world.saveWithin(maxCheckpointBytes), placed: this.placed() };
+    return {
+      state: this.state,
+      checkpoint: this.world.saveWithin(maxCheckpointBytes),
+      placed: this.placed(),
+    };
   }
 
   /** What the address should show: the link that was opened until the set-up changes, and then the set-up. */

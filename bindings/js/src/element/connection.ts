@@ -15,14 +15,19 @@ export class Connection {
   private source = "";
   /** Why no more is answered. */
   private ending: VoleryError | null = null;
-  private readonly pending = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
+  private readonly pending = new Map<
+    number,
+    { resolve(result: unknown): void; reject(error: unknown): void }
+  >();
   private nextId = 0;
 
   /** `report` gets the errors that answer no request. */
   constructor(private readonly report: (error: VoleryError) => void) {
     for (const canvas of Object.values(this.canvases)) canvas.style.visibility = "hidden";
     this.started = this.start().catch((error: unknown) =>
-      this.close(`it needs WebAssembly SIMD and OffscreenCanvas, as browsers have had since 2023 (${String(error)})`),
+      this.close(
+        `it needs WebAssembly SIMD and OffscreenCanvas, as browsers have had since 2023 (${String(error)})`,
+      ),
     );
   }
 
@@ -74,7 +79,10 @@ export class Connection {
       this.close(event.message || NO_WORKER);
       if (this.ending && !wasAsked) this.report(this.ending);
     };
-    this.worker.postMessage({ type: "start", module, canvases: { gpu, flat } } satisfies ToWorker, [gpu, flat]);
+    this.worker.postMessage({ type: "start", module, canvases: { gpu, flat } } satisfies ToWorker, [
+      gpu,
+      flat,
+    ]);
   }
 
   private async send(message: ToWorker): Promise<void> {

@@ -192,7 +192,9 @@ export class FlockElement extends Base {
     const { clientWidth: width, clientHeight: height, pointerAt } = this;
     const speed = Number(this.getAttribute("speed") ?? 1);
     if (!(speed >= 0 && speed <= MAX_SPEED))
-      throw new VoleryError(`speed must be from 0 to ${MAX_SPEED}, not ${describe(this.getAttribute("speed"))}`);
+      throw new VoleryError(
+        `speed must be from 0 to ${MAX_SPEED}, not ${describe(this.getAttribute("speed"))}`,
+      );
     const action = this.pointerAction();
     const box = this.getBoundingClientRect();
     const x = ((pointerAt?.clientX ?? NaN) - box.left) / box.width;
@@ -268,5 +270,7 @@ function areEqual(first: unknown, second: unknown): boolean {
   if (kind !== describe(second) || (kind !== "an Object" && kind !== "an Array")) return false;
   const [these, those] = [first, second] as Record<string, unknown>[];
   const names = Object.keys(these);
-  return names.length === Object.keys(those).length && names.every((name) => areEqual(these[name], those[name]));
+  return (
+    names.length === Object.keys(those).length && names.every((name) => areEqual(these[name], those[name]))
+  );
 }

@@ -30,7 +30,8 @@ function adapt(world: World, { changes, transparent, attracts }: Opening): void 
   if (!attracts || listScene(world.core, scene, "pointer.").get("pointer.radius") !== null) return;
   const number = (key: string): number => world.value(key).number;
   world.set("pointer.radius", 2 * Math.max(number("world.width"), number("world.height")));
-  if (!isChosen("pointer", "weight")) world.set("pointer.weight", FOLLOWING_WEIGHT * number("pointer.weight"));
+  if (!isChosen("pointer", "weight"))
+    world.set("pointer.weight", FOLLOWING_WEIGHT * number("pointer.weight"));
 }
 
 export class Player implements Requests {
@@ -59,7 +60,8 @@ export class Player implements Requests {
     const world = await openWorld(this.core, opening.source, opening.changes);
     let recorder: PictureRecorder | undefined;
     try {
-      if (world.count > MAX_BOIDS) throw new VoleryError(`it flies up to a million boids, not ${world.count}`);
+      if (world.count > MAX_BOIDS)
+        throw new VoleryError(`it flies up to a million boids, not ${world.count}`);
       adapt(world, opening);
       recorder = new PictureRecorder(this.core, world.pointer);
       while (world.steps < opening.firstStep) {
@@ -165,7 +167,8 @@ export class Player implements Requests {
     this.view = this.viewport.aim(camera, ...size);
     if (fit === "cover") this.view = this.covering(this.view, camera);
     const layers = this.painter.draw(this.view);
-    if (layers.gpu !== this.layers.gpu || layers.flat !== this.layers.flat) this.tell({ type: "layers", layers });
+    if (layers.gpu !== this.layers.gpu || layers.flat !== this.layers.flat)
+      this.tell({ type: "layers", layers });
     this.layers = layers;
     this.isStale = false;
   }
@@ -175,6 +178,10 @@ export class Player implements Requests {
     const { width, height, box } = view;
     const factor = Math.max(width / (box.right - box.left), height / (box.bottom - box.top));
     if (view.is3d || view.open || view.follows || !(factor > 1)) return view;
-    return this.viewport.aim({ ...camera, "camera.zoom": (camera["camera.zoom"] ?? 1) * factor }, width, height);
+    return this.viewport.aim(
+      { ...camera, "camera.zoom": (camera["camera.zoom"] ?? 1) * factor },
+      width,
+      height,
+    );
   }
 }

@@ -41,7 +41,11 @@ export function canFly(core: Core, settings: Settings): boolean {
  * The keys to set, in order, for an object of changes to a scene or to a world, which gets their assets.
  * An array replaces a whole list.
  */
-export function changesFromJson(core: Core, owner: [Pointer, Pointer], json: object): [string, string | null][] {
+export function changesFromJson(
+  core: Core,
+  owner: [Pointer, Pointer],
+  json: object,
+): [string, string | null][] {
   const named = withAssetsNamed(core, owner, json) as Record<string, unknown>;
   const settings = settingsFromJson(named, core.tables);
   if (!("format" in named)) settings.delete("format");
@@ -53,6 +57,8 @@ export function changesFromJson(core: Core, owner: [Pointer, Pointer], json: obj
   };
   findArrays(named, "");
   return [...settings].flatMap((setting): [string, string | null][] =>
-    arrays.has(setting[0]) && core.tables.find(setting[0])?.type === "list" ? [[setting[0], "0"], setting] : [setting],
+    arrays.has(setting[0]) && core.tables.find(setting[0])?.type === "list"
+      ? [[setting[0], "0"], setting]
+      : [setting],
   );
 }

@@ -1,6 +1,15 @@
 // An object of a three.js scene as a record of the world: an obstacle, a perch or a shape, which follows it.
 
-import { Euler, type InstancedMesh, MathUtils, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from "three";
+import {
+  Euler,
+  type InstancedMesh,
+  MathUtils,
+  Matrix4,
+  type Mesh,
+  type Object3D,
+  Quaternion,
+  Vector3,
+} from "three";
 import { describe } from "../arguments";
 import { type LiveScene, type MeshAsset, VoleryError, type World } from "../index";
 
@@ -42,7 +51,8 @@ function trianglesOf(object: Object3D, transform: Matrix4): MeshAsset {
       append(mesh, instance.premultiply(matrix));
     }
   });
-  if (indices.length === 0) throw new VoleryError("the object has no triangles: pass a Mesh, or a group with some");
+  if (indices.length === 0)
+    throw new VoleryError("the object has no triangles: pass a Mesh, or a group with some");
   return { positions, indices };
 }
 
@@ -58,7 +68,8 @@ export class Attachment {
 
   /** @internal */
   constructor(anchorage: Anchorage, object: Object3D, list: "obstacles.list" | "influences", fields: object) {
-    if (!object?.isObject3D) throw new VoleryError(`the object must be a Mesh or a group, not ${describe(object)}`);
+    if (!object?.isObject3D)
+      throw new VoleryError(`the object must be a Mesh or a group, not ${describe(object)}`);
     [this.anchorage, this.object, this.list] = [anchorage, object, list];
     const { placement, toModel, rest } = this.locate();
     this.index = anchorage.world.add(list, { ...fields, ...placement, file: trianglesOf(object, toModel) });
@@ -98,7 +109,8 @@ export class Attachment {
   }
 
   private change(fields: object): void {
-    if (!this.anchorage.attachments.includes(this)) throw new VoleryError("This attachment has been removed.");
+    if (!this.anchorage.attachments.includes(this))
+      throw new VoleryError("This attachment has been removed.");
     this.anchorage.world.set({ [`${this.list}.${this.index}`]: fields } satisfies LiveScene);
   }
 

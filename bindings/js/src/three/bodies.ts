@@ -110,7 +110,11 @@ export class Bodies extends Group {
     this.frames = [...targets.keys()].filter((index) => index !== this.rest);
   }
 
-  private static allocate(capacity: number): { matrices: Float32Array; phases: Float32Array; behaviors: Uint8Array } {
+  private static allocate(capacity: number): {
+    matrices: Float32Array;
+    phases: Float32Array;
+    behaviors: Uint8Array;
+  } {
     return {
       matrices: new Float32Array(16 * capacity),
       phases: new Float32Array(capacity),

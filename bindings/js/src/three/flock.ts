@@ -53,11 +53,19 @@ export class Flock extends Group {
       length === undefined ? usual : checkNumber("length", length, 0) / unit;
     this.boidLength = lengthOf(boids, LENGTH_SHARE * number("vision.radius"));
     const shape = boids.shape ?? (world.get("look.shape") === "fish" ? "fish" : "bird");
-    const hunters = { shape, color: predators.material ? undefined : String(world.get("look.predator_color")) };
+    const hunters = {
+      shape,
+      color: predators.material ? undefined : String(world.get("look.predator_color")),
+    };
     const origin = this.middle.toArray();
     this.bodies.push(
       new Bodies(world, { ...boids, shape }, this.boidLength, origin),
-      new Bodies(world.predators, { ...hunters, ...predators }, lengthOf(predators, 2 * this.boidLength), origin),
+      new Bodies(
+        world.predators,
+        { ...hunters, ...predators },
+        lengthOf(predators, 2 * this.boidLength),
+        origin,
+      ),
     );
     this.add(this.space.add(...this.bodies));
     this.update(0);

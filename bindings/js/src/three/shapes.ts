@@ -53,9 +53,21 @@ const FISH_BODY: Section[] = [
 
 /** Each has rows of x and y. */
 const FISH_FINS = [
-  [[-0.31, 0.022, -0.31, 0, -0.31, -0.022], [-0.4, 0.1, -0.36, 0, -0.4, -0.1], [-0.5, 0.16, -0.39, 0, -0.5, -0.16]],
-  [[0.17, 0.1, 0.17, 0.11], [0.04, 0.1, 0.05, 0.2], [-0.08, 0.07, -0.04, 0.11]],
-  [[-0.06, -0.08, -0.06, -0.09], [-0.13, -0.06, -0.17, -0.13], [-0.22, -0.03, -0.21, -0.05]],
+  [
+    [-0.31, 0.022, -0.31, 0, -0.31, -0.022],
+    [-0.4, 0.1, -0.36, 0, -0.4, -0.1],
+    [-0.5, 0.16, -0.39, 0, -0.5, -0.16],
+  ],
+  [
+    [0.17, 0.1, 0.17, 0.11],
+    [0.04, 0.1, 0.05, 0.2],
+    [-0.08, 0.07, -0.04, 0.11],
+  ],
+  [
+    [-0.06, -0.08, -0.06, -0.09],
+    [-0.13, -0.06, -0.17, -0.13],
+    [-0.22, -0.03, -0.21, -0.05],
+  ],
 ];
 
 function tube(sections: Section[], sides: number): Sheet {
@@ -73,8 +85,14 @@ function mirrored(sheet: Sheet): Sheet {
 
 function birdWith(wing: Sheet, tailWidth: number): Sheet[] {
   const tail: Sheet = [
-    [[-0.18, 0.03, 0], [-0.18, 0.015, 0.05]],
-    [[-0.43, 0.02, 0], [-0.5, 0.01, tailWidth]],
+    [
+      [-0.18, 0.03, 0],
+      [-0.18, 0.015, 0.05],
+    ],
+    [
+      [-0.43, 0.02, 0],
+      [-0.5, 0.01, tailWidth],
+    ],
   ];
   return [tube(BIRD_BODY, 6), wing, mirrored(wing), tail, mirrored(tail)];
 }
@@ -89,7 +107,10 @@ function flyingBird(phase: number, effort: number): Sheet[] {
     const sweep = 0.035 * beyond * effort * Math.cos(beat);
     y += length * Math.sin(angle);
     z += length * Math.cos(angle);
-    return [[leading - sweep, y, z], [trailing - sweep, y - 0.015, z]];
+    return [
+      [leading - sweep, y, z],
+      [trailing - sweep, y - 0.015, z],
+    ];
   });
   return birdWith(wing, 0.14);
 }
@@ -100,7 +121,10 @@ function perchedBird(): Sheet[] {
     const along = rib / (WING_RIBS.length - 1);
     const [x, depth] = [0.22 - 0.56 * along, 0.13 * Math.sin(Math.PI * (0.15 + 0.85 * along))];
     const top = 0.06 - 0.02 * along;
-    return [[x, top, 0.075 - 0.05 * along], [x, top - depth, 0.115 - 0.085 * along ** 2]];
+    return [
+      [x, top, 0.075 - 0.05 * along],
+      [x, top - depth, 0.115 - 0.085 * along ** 2],
+    ];
   });
   const [cos, sin] = [Math.cos(0.45), Math.sin(0.45)];
   return birdWith(wing, 0.06).map((sheet) =>
@@ -111,7 +135,9 @@ function perchedBird(): Sheet[] {
 /** A wave runs down the body, and grows towards the tail. */
 function swimmingFish(phase: number, effort: number): Sheet[] {
   const fins = FISH_FINS.map((rows) =>
-    rows.map((row) => Array.from({ length: row.length / 2 }, (_, at): Point => [row[2 * at], row[2 * at + 1], 0])),
+    rows.map((row) =>
+      Array.from({ length: row.length / 2 }, (_, at): Point => [row[2 * at], row[2 * at + 1], 0]),
+    ),
   );
   const bend = ([x, y, z]: Point): Point => {
     const back = 0.5 - x;
