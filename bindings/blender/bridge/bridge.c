@@ -112,15 +112,3 @@ volery_status bridge_fill_points(volery_world *world, volery_instancer *const in
     fold_wings(before, seconds, points);
     return VOLERY_OK;
 }
-
-volery_status bridge_set_mesh(volery_scene *scene, const char *key, const float *points, size_t point_count,
-                              const uint32_t *triangles, size_t triangle_count, volery_error *error) {
-    const volery_asset mesh = {.kind = triangle_count > 0 ? VOLERY_ASSET_MESH : VOLERY_ASSET_POINTS,
-                               .points = points,
-                               .point_count = point_count,
-                               .triangles = triangles,
-                               .triangle_count = triangle_count};
-    const char *name = NULL;
-    const volery_status status = volery_scene_add_asset(scene, &mesh, &name, error);
-    return status == VOLERY_OK ? volery_scene_set(scene, key, name, error) : status;
-}

@@ -29,9 +29,4 @@ VOLERY_API volery_status bridge_fill_points(volery_world *world, volery_instance
                                             const bridge_space *space, const bridge_points *before,
                                             float seconds, const bridge_points *points, volery_error *error);
 
-/* Adds a mesh to the scene, and names it in `key`. */
-VOLERY_API volery_status bridge_set_mesh(volery_scene *scene, const char *key, const float *points,
-                                         size_t point_count, const uint32_t *triangles, size_t triangle_count,
-                                         volery_error *error);
-
 #endif

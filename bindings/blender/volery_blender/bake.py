@@ -36,7 +36,7 @@ def replace_bake(flock: bpy.types.Object, collection: bpy.types.Collection | Non
 def last_frame(scene: bpy.types.Scene, flock: bpy.types.Object) -> int:
     if flock.volery.frame_start > scene.frame_end:
         raise Problem(f"The flock starts at frame {flock.volery.frame_start}, after the scene's end at "
-                      f"{scene.frame_end}. Lower its Start Frame.")
+                      f"{scene.frame_end}. Lower its Start.")
     return int(scene.frame_end)
 
 

@@ -22,7 +22,7 @@ Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
 SOLIDS = ("OBSTACLE", "CONTAINER", "PERCH")
 INFLUENCES = {"SHAPE": "shape", "PATH": "path", "ATTRACTOR": "attractor", "REPULSOR": "repulsor",
               "LEADER": "tether", "WIND": "wind"}
-FRAMES_AT_ONCE = 250
+FRAMES_AT_ONCE, DEFORMED_FRAMES_AT_ONCE = 250, 12
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Cue:
     """What the scene asks of the flock at one frame."""
 
     keys: dict[str, Value] = field(default_factory=dict)
+    meshes: dict[str, Triangles] = field(default_factory=dict)  # of the objects that deform
     predators: list[Vector | None] = field(default_factory=list)  # where each is held; None while it hunts
 
 
@@ -77,9 +78,15 @@ def triangles_of(mesh: bpy.types.Mesh) -> Triangles:
     return Triangles(array("f", floats_of(mesh.vertices, "co", 3)), corners)
 
 
-def add_centre_line(probe: Probe, curve: bpy.types.Object) -> bpy.types.Object:
-    """A copy of a curve's first spline, without its thickness."""
-    copy = probe.add(curve, own_data=True)
+def deforms(role: Role) -> bool:
+    return role.deforms and role.kind in (*SOLIDS, "PATH")
+
+
+def add_copy(probe: Probe, role: Role, geometry: bool) -> bpy.types.Object:
+    """Of a path, only the first spline is kept, without its thickness."""
+    if role.kind != "PATH" or not geometry:
+        return probe.add(role.object, geometry)
+    copy = probe.add(role.object, own_data=True)
     data = copy.data
     data.dimensions, data.bevel_depth, data.extrude, data.offset, data.bevel_object = "3D", 0, 0, 0, None
     for spline in list(data.splines)[1:]:
@@ -105,6 +112,7 @@ class CueSheet:
         self.parts: list[Part] = []
         self.meshes: dict[str, Triangles] = {}
         self.predators: list[Vector] = []
+        self.home = ""
         self.fixed: dict[str, Value] = {
             "dimensions": 3, "dt": 1 / (frame_rate(scene) * settings.substeps), "world.edges": "open",
             "reference_dt": table.REFERENCE_STEP, "start.layout": "disk", "look.box": False, "look.trails": 0,
@@ -130,8 +138,7 @@ class CueSheet:
         if sum(role.kind == "START" for _, role in roles) > 1:
             raise Problem("A flock has one start area. Join the meshes, or remove the other roles.")
         flock_copy = probe.add(flock, geometry=False)
-        copies = [add_centre_line(probe, role.object) if role.kind == "PATH" else probe.add(role.object)
-                  for _, role in roles]
+        copies = [add_copy(probe, role, geometry=True) for _, role in roles]
         probe.go_to(self.first)
         counts = {"obstacles.list": 0, "influences": 0}
         size = 2 * self.origin
@@ -142,7 +149,7 @@ class CueSheet:
             matrix = self.matrix_of(probe, flock_copy, copy)
             if not all(math.isfinite(value) for row in matrix for value in row):
                 raise Problem(f"{label} has a transform that is not a number.")
-            self.parts.append(Part(index, record, label, invertible(matrix).to_3x3()))
+            self.parts.append(Part(index, record, label, invertible(matrix).to_3x3().to_4x4()))
             self.read_role(probe, role, copy, matrix)
             if role.kind == "CONTAINER":  # the engine looks for room in its box, so that goes round this
                 corners = [matrix @ Vector(corner) for corner in probe.evaluated(copy).bound_box]
@@ -164,33 +171,45 @@ class CueSheet:
             self.fixed[f"{part.record}.kind"] = INFLUENCES[role.kind]
         if role.kind == "PREDATOR":
             self.predators.append(matrix.translation)
-        elif role.kind == "PATH":
-            part.path = [vertex.co.copy() for vertex in probe.mesh(copy).vertices]
-            if len(part.path) < 2:
-                raise Problem(f"{part.label} has fewer than two points.")
+        if role.kind == "START":
+            part.shape = matrix
+        if role.kind in (*SOLIDS, "SHAPE", "START", "PATH"):
+            if mesh := self.read_shape(probe, part, role.kind, copy):
+                self.meshes[f"{part.record}.file"] = mesh
+        if role.kind == "PATH":
             self.fixed[f"{part.record}.closed"] = copy.data.splines[0].use_cyclic_u
-        elif role.kind in (*SOLIDS, "SHAPE", "START"):
-            mesh = probe.mesh(copy)
-            if not (mesh.vertices if role.kind == "SHAPE" else mesh.polygons):
+
+    def read_shape(self, probe: Probe, part: Part, kind: str, copy: bpy.types.Object) -> Triangles | None:
+        """Returns a mesh's triangles, or keeps a path's points in its part."""
+        with probe.temporary_mesh(copy) as mesh:
+            if kind == "PATH":
+                part.path, part.matrix = [vertex.co.copy() for vertex in mesh.vertices] if mesh else [], None
+                if len(part.path) < 2:
+                    raise Problem(f"{part.label} has fewer than two points.")
+                return None
+            if not mesh or not (mesh.vertices if kind == "SHAPE" else mesh.polygons):
                 raise Problem(f"{part.label} has no faces. Give it some, or remove the role.")
-            mesh.transform(matrix if role.kind == "START" else part.shape.to_4x4())
-            self.meshes[f"{part.record}.file"] = triangles_of(mesh)
+            mesh.transform(part.shape)
+            return triangles_of(mesh)
 
     def read_until(self, scene: bpy.types.Scene, flock: bpy.types.Object, frame: int) -> None:
         """Reads the cues up to this frame, and some more, since each probe has a cost of its own."""
         unread = self.first + len(self.cues)
         if frame < unread or (self.cues and not self.moves):
             return
-        last = max(frame, min(scene.frame_end, frame + FRAMES_AT_ONCE)) if self.moves else self.first
-        if self.cues and frame > scene.frame_end:
-            last += FRAMES_AT_ONCE
+        roles = [flock.volery.roles[part.index] for part in self.parts]
+        last = frame + (DEFORMED_FRAMES_AT_ONCE if any(map(deforms, roles)) else FRAMES_AT_ONCE)
+        last = self.first if not self.moves else last if frame > scene.frame_end else min(last, scene.frame_end)
         with probing(scene) as probe:
             flock_copy = probe.add(flock, geometry=False)
-            copies = [probe.add(flock.volery.roles[part.index].object, geometry=False) for part in self.parts]
+            copies = [add_copy(probe, role, deforms(role)) for role in roles]
             for next_frame in range(unread, last + 1):
                 probe.go_to(next_frame)
                 matrices = [self.matrix_of(probe, flock_copy, copy) for copy in copies]
+                meshes = [(part, self.read_shape(probe, part, role.kind, copy))
+                          for part, role, copy in zip(self.parts, roles, copies) if deforms(role)]
                 self.cues.append(self.cue_of(probe.evaluated(flock_copy).volery, matrices))
+                self.cues[-1].meshes = {f"{part.record}.file": mesh for part, mesh in meshes if mesh}
 
     def cue_at(self, frame: int) -> Cue:
         return self.cues[min(max(frame - self.first, 0), len(self.cues) - 1)]
@@ -202,6 +221,9 @@ class CueSheet:
             prefix = f"species.{index}."
             cue.keys |= {prefix + "name": species.name or None, prefix + "share": rounded(species.share),
                          **parameter_keys(species, settings.model, self.metres, prefix)}
+        for index, species in enumerate(species for species in settings.species if species.avoids):
+            cue.keys |= {f"relations.{index}.species": species.name, f"relations.{index}.other": species.avoids,
+                         f"relations.{index}.avoid": True}
         for part, matrix in zip(self.parts, matrices):
             role = settings.roles[part.index]
             if matrix != part.matrix:
@@ -233,7 +255,7 @@ class CueSheet:
         elif kind == "WIND":
             keys |= vector_keys(f"{part.record}.direction", linear.col[2])
         elif kind in (*SOLIDS, "SHAPE"):
-            change = invertible(matrix).to_3x3() @ part.shape.inverted()
+            change = invertible(matrix).to_3x3() @ part.shape.to_3x3().inverted()
             scale = abs(change.determinant()) ** (1 / 3)
             part.angles = change.to_quaternion().to_euler("XYZ", part.angles)
             keys |= vector_keys(f"{part.record}.rotation", [round(math.degrees(a), 4) for a in part.angles])
@@ -245,8 +267,9 @@ class CueSheet:
         names = {parameter.key: parameter.label for parameter in table.parameters() if "." in parameter.key}
         names |= {part.record: part.label for part in self.parts if "." in part.record}
         names |= {key: names.get(key[:-5], "the start area") for key in self.meshes}
+        advice = re.sub(r"(nowhere to perch: )(add|set) .*", r"\1give a mesh the role Perch.", str(problem))
         known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        text = re.sub(rf"\b({known})\b", lambda match: names[match[1]], str(problem))
+        text = re.sub(rf"\b({known})\b", lambda match: names[match[1]], advice)
         return Problem(text[:1].upper() + text[1:])
 
 

@@ -40,6 +40,10 @@ def actions_of(block: bpy.types.ID | None) -> list[bpy.types.Action]:
     return [owner.action for owner in (animation, *strips) if owner.action]
 
 
+def settings_of(struct: Any) -> tuple[list[str], list[str]]:
+    return names_in(struct.__class__)
+
+
 @functools.cache
 def names_in(cls: Any) -> tuple[list[str], list[str]]:
     """A structure's editable properties: the plain ones, and the pointers."""
@@ -83,7 +87,7 @@ class Fingerprint:
     def add_values(self, struct: Any, names: Any) -> None:
         block = struct.id_data
         prefix = f"{struct.path_from_id()}." if self.animated and struct != block else ""
-        values = []
+        values: list[object] = []
         for name in names:
             value = getattr(struct, name)
             if isinstance(value, float | int | str):
@@ -96,7 +100,7 @@ class Fingerprint:
         self.add(values)
 
     def add_struct(self, struct: Any) -> None:
-        plain, pointers = names_in(type(struct))
+        plain, pointers = settings_of(struct)
         self.add_values(struct, plain)
         for name in pointers:
             if isinstance(getattr(struct, name), bpy.types.Object):
@@ -107,16 +111,14 @@ class Fingerprint:
             self.animated.add((block, curve.data_path, curve.array_index))
             self.moves = True
         keys = curve.keyframe_points
-        interpolations = array("i", [0]) * len(keys)
-        if len(keys) < 100:  # longer curves are baked motion, and enumerations are slow to read
-            interpolations = array("i", [len(key.interpolation + key.easing) + ord(key.interpolation[0]) * 64
-                                         for key in keys])
+        # Longer curves are baked motion, and enumerations are slow to read.
+        interpolations = [key.interpolation + key.easing for key in keys] if len(keys) < 100 else []
         self.add(curve.data_path, curve.array_index, curve.mute, curve.extrapolation, interpolations)
         for name in ("co", "handle_left", "handle_right"):
             self.digest.update(floats_of(keys, name, 2))
         for modifier in curve.modifiers:
-            self.add([repr(value) for value in (getattr(modifier, name) for name in names_in(type(modifier))[0])
-                      if isinstance(value, float | int | str)])
+            values = (getattr(modifier, name) for name in settings_of(modifier)[0])
+            self.add([value for value in values if isinstance(value, float | int | str)])
 
     def add_animation(self, block: bpy.types.ID | None) -> None:
         animation = getattr(block, "animation_data", None)
@@ -194,6 +196,7 @@ def of_flight(scene: bpy.types.Scene, flock: bpy.types.Object) -> Fingerprint:
     for role in flock.volery.roles:
         fingerprint.add_values(role, names_in(Role)[0])
         if role.enabled:
+            fingerprint.moves |= role.deforms
             fingerprint.add_object(role.object)
             fingerprint.add(role.object and role.object.name in scene.objects)
     return fingerprint

@@ -27,6 +27,14 @@ class Argument(ctypes.Structure):
     _fields_ = [("name", c_char_p), ("number", c_double), ("text", c_char_p)]
 
 
+class Asset(ctypes.Structure):
+    """volery_asset"""
+
+    _fields_ = [("kind", c_int), ("points", c_void_p), ("point_count", c_size_t), ("triangles", c_void_p),
+                ("triangle_count", c_size_t), ("heights", c_void_p), ("columns", c_size_t), ("rows", c_size_t),
+                ("name", c_char_p), ("bounds", c_float * 6)]
+
+
 class Space(ctypes.Structure):
     """bridge_space"""
 
@@ -43,6 +51,7 @@ class Columns(ctypes.Structure):
 
 NUMBER, INTEGER, BOOLEAN, CHOICE, COLOR, TEXT, POINTS, LIST = range(8)
 LIVE, BASIC, PER_SPECIES = 1, 2, 4
+MESH, POINT_SET = 0, 2
 ERROR_SIZE = 512
 
 Visitor = ctypes.CFUNCTYPE(c_bool, c_void_p, c_char_p, POINTER(Row), c_char_p)
@@ -58,6 +67,9 @@ FUNCTIONS: dict[str, list[Any]] = {
     "volery_scene_set": [c_int, c_void_p, c_char_p, c_char_p, c_char_p],
     "volery_scene_number": [c_double, c_void_p, c_char_p],
     "volery_scene_visit": [c_int, c_void_p, Visitor, c_void_p],
+    "volery_scene_add_asset": [c_int, c_void_p, POINTER(Asset), POINTER(c_char_p), c_char_p],
+    "volery_add_asset": [c_int, c_void_p, POINTER(Asset), POINTER(c_char_p), c_char_p],
+    "volery_drop_unused_assets": [None, c_void_p],
     "volery_create": [c_int, c_void_p, POINTER(c_void_p), c_char_p],
     "volery_destroy": [None, c_void_p],
     "volery_step": [c_int, c_void_p, c_char_p],
@@ -73,7 +85,6 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bridge_count": [c_size_t, c_void_p],
     "bridge_fill_points": [c_int, c_void_p, POINTER(c_void_p), POINTER(Space), POINTER(Columns), c_float,
                            POINTER(Columns), c_char_p],
-    "bridge_set_mesh": [c_int, c_void_p, c_char_p, c_void_p, c_size_t, c_void_p, c_size_t, c_char_p],
 }
 
 

@@ -39,7 +39,7 @@ def remove_item(flock: bpy.types.Object, name: str, index: int) -> None:
     if not 0 <= index < len(items):
         raise Problem(f"The flock has no item {index} in its {name}.")
     items.remove(index)
-    setattr(flock.volery, f"active_{name.removesuffix('s') if name == 'roles' else name}", max(index - 1, 0))
+    setattr(flock.volery, "active_role" if name == "roles" else "active_species", max(index - 1, 0))
     animation = flock.animation_data
     if not animation:
         return

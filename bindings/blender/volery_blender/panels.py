@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from . import bake, fingerprint, library, nodes, table
-from .cues import INFLUENCES
+from .cues import INFLUENCES, SOLIDS
 from .library import Problem, engine
 from .operators import current_flock
 from .properties import ROLES, Flock, Role, Species
@@ -15,8 +15,8 @@ from .status import status_of
 Layout = Any
 
 # The parameters that an animator wants first.
-MAIN_KEYS = ("count", "seed", "speed.max", "vision.radius", "separation.weight", "alignment.weight",
-             "cohesion.weight", "perch.share", "start.perched")
+MAIN_SETTINGS = ("count", "seed", "speed_max", "vision_radius", "separation_weight", "alignment_weight",
+                 "cohesion_weight", "perch_share", "start_perched", "use_home")
 
 
 def draw_text(layout: Layout, context: bpy.types.Context, text: str, icon: str, alert: bool = False) -> None:
@@ -29,18 +29,21 @@ def draw_text(layout: Layout, context: bpy.types.Context, text: str, icon: str, 
 
 def draw_optional(layout: Layout, settings: Any, name: str) -> None:
     """A value behind its tick box."""
-    row = layout.row(heading=settings.bl_rna.properties[name].name, align=True)
+    row = layout.row(align=True)
+    row.use_property_split = False
     row.prop(settings, f"use_{name}", text="")
     value = row.row(align=True)
     if getattr(settings, f"use_{name}"):
-        value.prop(settings, name, text="")
+        value.prop(settings, name)
     else:
         value.active = False
-        value.label(text="Automatic")
+        value.label(text=settings.bl_rna.properties[name].name)
 
 
 def draw_parameters(layout: Layout, settings: Any, parameters: list[table.Parameter], overriding: bool) -> None:
+    """With their labels inside, since many are too long for half a sidebar."""
     column = layout.column()
+    column.use_property_split = False
     for parameter in parameters:
         if overriding or parameter.is_optional:
             draw_optional(column, settings, parameter.name)
@@ -84,7 +87,7 @@ class VOLERY_PT_flock(Tab):
             draw_text(layout, context, str(problem), "ERROR", alert=True)
             return
         row = layout.row(align=True)
-        row.operator_menu_enum("volery.add_flock", "preset", text="Add Flock", icon="ADD")
+        row.operator_menu_enum("volery.add_flock", "preset", text="Add" if flock else "Add Flock", icon="ADD")
         if not flock:
             return
         row.operator_menu_enum("volery.apply_preset", "preset", text="Preset", icon="PRESET")
@@ -96,12 +99,10 @@ class VOLERY_PT_flock(Tab):
         if status_of(flock).progress:
             draw_text(layout, context, status_of(flock).progress, "TIME")
         layout.use_property_split = True
-        by_key = {parameter.key: parameter for parameter in table.parameters()}
-        draw_parameters(layout, flock.volery, [by_key[key] for key in MAIN_KEYS
-                                               if flock.volery.model in by_key[key].defaults], False)
-        layout.prop(flock.volery, "use_home")
+        column = layout.column()
+        for name in MAIN_SETTINGS:
+            column.prop(flock.volery, name)
         if flock.volery.use_home:
-            column = layout.column(align=True)
             column.prop(flock.volery, "home_radius")
             column.prop(flock.volery, "home_weight")
 
@@ -123,10 +124,8 @@ class Section(Tab):
 class VOLERY_UL_roles(bpy.types.UIList):
     def draw_item(self, context: object, layout: Layout, settings: object, role: Role, icon: int,
                   active_data: object, active_name: str) -> None:
-        name, role_icon, _ = ROLES[role.kind]
         layout.alert = not (role.object and role.object.users_collection)
-        layout.label(text=role.object.name if role.object else "(no object)", icon=role_icon)
-        layout.label(text=name)
+        layout.label(text=role.object.name if role.object else "(no object)", icon=ROLES[role.kind][1])
         layout.prop(role, "enabled", text="")
 
 
@@ -146,6 +145,8 @@ class VOLERY_PT_roles(Section):
         column = layout.column()
         column.prop(role, "kind")
         column.prop(role, "object")
+        if role.kind in (*SOLIDS, "PATH"):
+            column.prop(role, "deforms")
         if role.kind == "PREDATOR":
             column.prop(role, "hunts")
         if role.kind in INFLUENCES:
@@ -186,6 +187,7 @@ class VOLERY_PT_species(Section):
         column, species = self.layout.column(), active(settings.species, settings.active_species)
         if species and len(settings.species) > 1:
             column.prop(species, "share")
+            column.prop_search(species, "avoids", settings, "species")
         if species:
             draw_body(column, species)
         column.prop(settings, "beats")

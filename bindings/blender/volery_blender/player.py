@@ -16,8 +16,8 @@ from .library import Problem, engine
 from .properties import is_flock
 from .status import redraw, status_of, statuses
 
-# In seconds: how long a flock may keep the interface waiting, and how long an edit must rest before it is flown.
-TIME_SLICE, REST = 0.1, 0.15
+TIME_SLICE = 0.1  # the seconds for which a flock may keep the interface waiting
+REST = 0.15  # the seconds after an edit until it is flown
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Session:
 # By the names of the objects, which an undo replaces.
 sessions: dict[str, Session] = {}
 busy = threading.Lock()
+rendering = threading.Event()
 
 
 def flocks_in(scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -86,7 +87,6 @@ def play(scene: bpy.types.Scene, flock: bpy.types.Object, deadline: float) -> No
 
 
 def update_flock(scene: bpy.types.Scene, flock: bpy.types.Object, deadline: float = math.inf) -> None:
-    status_of(flock).progress = ""
     with reporting(flock, "flight"):
         if bake.is_baked(flock):
             sessions.pop(flock.name_full, None)
@@ -106,15 +106,18 @@ def is_interactive() -> bool:
             and not rendering.is_set())
 
 
-def update_scene(scene: bpy.types.Scene) -> None:
+def update_scene(scene: bpy.types.Scene, may_lag: bool = True) -> None:
+    """A flock that may lag catches up in the background, and a hidden one waits until it is shown."""
     # A probe's scene calls the handlers too, as does the writing of points.
     if scene.name.startswith(".volery") or not busy.acquire(blocking=False):
         return
     try:
-        deadline = time.monotonic() + TIME_SLICE if is_interactive() else math.inf
+        deadline = time.monotonic() + TIME_SLICE if may_lag and is_interactive() else math.inf
         flocks = flocks_in(scene)
         for flock in flocks:
-            update_flock(scene, flock, deadline)
+            status_of(flock).progress = ""
+            if flock.visible_get() or not is_interactive():
+                update_flock(scene, flock, deadline)
         for name in sessions.keys() - {flock.name_full for flock in flocks}:
             del sessions[name]
         if is_interactive() and any(status_of(flock).progress for flock in flocks):
@@ -139,9 +142,6 @@ def update_later(seconds: float) -> None:
     bpy.app.timers.register(on_timer, first_interval=seconds)
 
 
-rendering = threading.Event()
-
-
 @persistent
 def on_render_start(*_: object) -> None:
     rendering.set()
@@ -154,13 +154,15 @@ def on_render_end(*_: object) -> None:
 
 @persistent
 def before_frame(scene: bpy.types.Scene, *_: object) -> None:
-    update_scene(scene)
+    """An exporter or a script that sets the frame reads it next, so only playing and scrubbing may lag."""
+    screen = bpy.context.screen if is_interactive() else None
+    update_scene(scene, may_lag=bool(screen and (screen.is_animation_playing or screen.is_scrubbing)))
 
 
 @persistent
 def after_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if not busy.locked() and fingerprint.forget_edited_geometry(depsgraph, new_frame=True):
-        update_scene(scene)
+        before_frame(scene)
 
 
 @persistent

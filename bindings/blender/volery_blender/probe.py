@@ -48,6 +48,15 @@ class Probe:
         self.scratch.append(mesh)
         return mesh
 
+    @contextmanager
+    def temporary_mesh(self, copy: bpy.types.Object) -> Iterator[bpy.types.Mesh | None]:
+        """The same, for a moment, and without a data-block."""
+        evaluated = self.evaluated(copy)
+        try:
+            yield evaluated.to_mesh()
+        finally:
+            evaluated.to_mesh_clear()
+
 
 @contextmanager
 def probing(scene: bpy.types.Scene) -> Iterator[Probe]:

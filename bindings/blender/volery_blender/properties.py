@@ -112,6 +112,9 @@ class Role(bpy.types.PropertyGroup):
     radius: float = FloatProperty(
         name="Radius", default=5, min=0, max=1e9, unit="LENGTH",
         description="How far it reaches; how far boids stray from a path; how much space they leave a leader")
+    deforms: bool = BoolProperty(
+        name="Deforms", options=FIXED,
+        description="Read its shape in every frame, as an armature or shape keys need. This is slower")
     hunts: bool = BoolProperty(
         name="Hunts", description="The predator leaves the object, and chases the nearest boid")
     species: str = StringProperty(name="Species", description="The species that it acts on; empty for all")
@@ -121,6 +124,7 @@ class Role(bpy.types.PropertyGroup):
 class Species(bpy.types.PropertyGroup):
     share: float = FloatProperty(name="Share", default=1, min=0, max=1e9, soft_max=10, options=FIXED,
                                  description="Its share of the boids, relative to the other species' shares")
+    avoids: str = StringProperty(name="Avoids", description="Another species that this one flees")
     body: str = EnumProperty(name="Body", options=FIXED, items=[
         ("BIRD", "Bird", "The bird that comes with Volery"),
         ("FISH", "Fish", "The fish that comes with Volery"),
@@ -156,15 +160,15 @@ class Flock(bpy.types.PropertyGroup):
     active_species: int = IntProperty(name="Active Species", options=FIXED)
     predator: Species = PointerProperty(type=Species)
 
-    frame_start: int = IntProperty(name="Start Frame", default=1, options=FIXED,
+    frame_start: int = IntProperty(name="Start", default=1, options=FIXED,
                                    description="The frame at which the flight begins")
     preroll: float = FloatProperty(
         name="Pre-roll", min=0, max=600, soft_max=20, unit="TIME_ABSOLUTE", options=FIXED,
         description="How long the flock has already flown at its start frame")
-    substeps: int = IntProperty(name="Steps a Frame", default=2, min=1, max=64, soft_max=8, options=FIXED,
-                                description="More steps fly the same kind of flight, more finely")
-    beats: float = FloatProperty(name="Beats a Second", default=5, min=0, max=60, soft_max=12, options=FIXED,
-                                 description="The beats of the wings or the tail, at top speed")
+    substeps: int = IntProperty(name="Substeps", default=2, min=1, max=64, soft_max=8, options=FIXED,
+                                description="The steps in a frame. More fly the same kind of flight, more finely")
+    beats: float = FloatProperty(name="Beats", default=5, min=0, max=60, soft_max=12, options=FIXED,
+                                 description="The beats of wings or tail in a second, at top speed")
     use_home: bool = BoolProperty(name="Stay Near", default=True, options=FIXED,
                                   description="Draw boids back when they stray from the flock's origin")
     home_radius: float = FloatProperty(name="Range", default=14, min=0, max=1e9, unit="LENGTH",

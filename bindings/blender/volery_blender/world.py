@@ -2,11 +2,11 @@
 
 import weakref
 from array import array
-from ctypes import byref, c_void_p
+from ctypes import byref, c_char_p, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
-from .library import Argument, Columns, Problem, Space, Visitor, call, engine
+from .library import MESH, POINT_SET, Argument, Asset, Columns, Problem, Space, Visitor, call, engine
 from .points import Points
 
 Value = float | int | bool | str | None
@@ -30,6 +30,18 @@ def created(handle: int | None) -> int:
     return handle
 
 
+def add_mesh(function: str, owner: object, key: str, mesh: Triangles) -> bytes:
+    """Hands a mesh, or its points if it has no triangles, to a scene or a world. Returns its name."""
+    asset = Asset(MESH if mesh.corners else POINT_SET, mesh.points.buffer_info()[0], len(mesh.points) // 3,
+                  mesh.corners.buffer_info()[0], len(mesh.corners) // 3)
+    name = c_char_p()
+    try:
+        call(function, owner, asset, byref(name))
+    except Problem as problem:
+        raise Problem(f"{key}: {problem}") from None
+    return name.value or b""
+
+
 class World:
     def __init__(self, keys: dict[str, Value], meshes: dict[str, Triangles], beats: float) -> None:
         """`beats` are the wingbeats in a reference step."""
@@ -44,11 +56,7 @@ class World:
             for key, value in keys.items():
                 call("volery_scene_set", scene, key.encode(), text_of(value))
             for key, mesh in meshes.items():
-                try:
-                    call("bridge_set_mesh", scene, key.encode(), mesh.points.buffer_info()[0],
-                         len(mesh.points) // 3, mesh.corners.buffer_info()[0], len(mesh.corners) // 3)
-                except Problem as problem:
-                    raise Problem(f"{key}: {problem}") from None
+                call("volery_scene_set", scene, key.encode(), add_mesh("volery_scene_add_asset", scene, key, mesh))
             call("volery_create", scene, byref(self.handle))
         finally:
             engine().volery_scene_destroy(scene)
@@ -65,6 +73,10 @@ class World:
         text = text_of(value)
         self.command("set", key=key.encode(), **({} if text is None else {"value": text}),
                      **({"over": over} if over else {}))
+
+    def replace_mesh(self, key: str, mesh: Triangles) -> None:
+        self.command("set", key=key.encode(), value=add_mesh("volery_add_asset", self.handle, key, mesh))
+        engine().volery_drop_unused_assets(self.handle)
 
     def number(self, key: str) -> float:
         return float(engine().volery_scene_number(engine().volery_world_scene(self.handle), key.encode()))

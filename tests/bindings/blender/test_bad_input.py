@@ -29,6 +29,7 @@ MISTAKES = {
     "one start area": lambda flock, box: [add_role(flock, "START", obj) for obj in (box, add_path([(0, 0, 0)]))],
     'the species "Owls"': lambda flock, box: add_role(flock, "LEADER", box, species="Owls"),
     "Lowest speed": lambda flock, box: set_all(flock.volery, use_speed_min=True, speed_min=50),
+    "give a mesh the role Perch": lambda flock, box: set_all(flock.volery, perch_share=0.5),
     "scale of 0": lambda flock, box: setattr(flock, "scale", (1, 0, 1)),
     '"Volery Points" was removed': lambda flock, box: flock.modifiers.remove(flock.modifiers[0]),
     'body of "Pigeons" has no object': lambda flock, box: set_all(flock.volery.species[0], body="OBJECT"),
@@ -108,7 +109,7 @@ def test_a_bake_that_is_too_large_or_has_no_frames_is_refused():
     with pytest.raises(RuntimeError, match="Bake fewer frames"):
         bpy.ops.volery.bake()
     flock.volery.frame_start = 100_001
-    with pytest.raises(RuntimeError, match="Lower its Start Frame"):
+    with pytest.raises(RuntimeError, match="Lower its Start"):
         bpy.ops.volery.bake()
 
 

@@ -68,7 +68,9 @@ def test_a_model_flaps_out_of_step_and_folds_its_wings_when_it_sits(make):
             assert y[1] == pytest.approx(1, abs=1e-3) and z[1] == pytest.approx(1 - abs(2 * phase - 1), abs=0.11)
             heights.add(round(z[1], 2))
     assert len(heights) > 5
-    assert all(instance.object.data.materials[0].name == "Feathers" for instance in instances(flock))
+    for mesh in (instance.object.data for instance in instances(flock)):
+        wing = next(face for face in mesh.polygons if face.loop_total == 3)
+        assert mesh.materials[wing.material_index].name == "Feathers"
 
 
 def test_each_species_has_its_body_and_the_bird_folds_its_wings():

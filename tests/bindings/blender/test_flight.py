@@ -154,6 +154,19 @@ def test_boids_stay_out_of_a_hidden_obstacle_that_moves_and_turns():
     assert intruders() == 0 and flock.volery.message == ""
 
 
+def test_an_obstacle_that_deforms_is_read_in_every_frame():
+    flock, box = add_flock(count=150, home_radius=1, home_weight=5), add_box("Box", (0, 0, 0), (1, 1, 1))
+    box.shape_key_add()
+    swollen = box.shape_key_add()
+    for point in swollen.data:
+        point.co *= 3
+    animate(swollen, "value", {1: 0, 30: 1})
+    role = add_role(flock, "OBSTACLE", box)
+    assert sum(inside(box, point, 1.99) for point in positions(flock, 40)) > 10
+    role.deforms = True
+    assert not any(inside(box, point, 1.99) for point in positions(flock, 40))
+
+
 def test_fish_start_and_stay_in_a_tank_that_is_far_from_their_object():
     flock, tank = add_flock("FISH"), add_box("Tank", (40, 25, -9), (0.9, 0.5, 0.3))
     tank.rotation_euler.z = 0.6
@@ -236,6 +249,18 @@ def test_species_have_their_own_shares_and_parameters():
     speeds = [[velocity.length for velocity, kind in zip(found["velocity"], found["species"]) if kind == wanted]
               for wanted in (0, 1)]
     assert list(map(len, speeds)) == [10, 30] and statistics.mean(speeds[0]) > 6 and max(speeds[1]) < 2.001
+
+
+def test_a_species_flees_the_one_that_it_avoids():
+    def gap():
+        found = positions(flock, 30)
+        return statistics.mean(min((one - other).length for other in found[:20]) for one in found[20:])
+
+    flock = add_flock(home_radius=1, avoid_weight=20, use_avoid_radius=True, avoid_radius=8)
+    bpy.ops.volery.add_species()
+    before = gap()
+    flock.volery.species[1].avoids = "Pigeons"
+    assert gap() > 1.5 * before
 
 
 def test_removing_a_role_keeps_the_keyframes_of_the_others():
