@@ -74,6 +74,33 @@ def path_points(size: int, folder: pathlib.Path) -> Arguments:
     return flight(folder, size, count=40, leaders=[{"path": [[index, 100] for index in range(size)]}])
 
 
+def stream_points(size: int, folder: pathlib.Path) -> Arguments:
+    path = [[SIDE * index / size, SIDE * (0.5 + 0.3 * math.sin(20 * index / size))] for index in range(size)]
+    return flight(folder, 100, count=2000, influences=[{"kind": "path", "path": path}])
+
+
+def seated(size: int, folder: pathlib.Path) -> Arguments:
+    """They start on a floor, a scare puts them up, and they begin to land again."""
+    side = round(math.sqrt(200 * size))
+    floor = {"shape": "plane", "y": 20, "direction": {"y": 1}}
+    return flight(folder, 40, count=size, dimensions=3, world={"width": side, "height": 200, "depth": side},
+                  vision={"radius": 25}, obstacles={"list": [floor]}, start={"perched": True},
+                  perch={"share": 1, "stagger": 5},
+                  timeline=[{"action": "scare", "x": 0, "y": 20, "z": 0, "radius": side},
+                            {"step": 1, "action": "release"}])
+
+
+def shaped(size: int, folder: pathlib.Path) -> Arguments:
+    """From all over the box to a ring of as many targets. The speed grows with the box, so that all are in
+    place after the same steps."""
+    side, rng = round(math.sqrt(400 * size)), random.Random(1)
+    polar = [(side * math.sqrt(rng.uniform(0.04, 0.2)), rng.uniform(0, math.tau)) for _ in range(size)]
+    targets = [[round(side / 2 + radius * wave(angle), 1) for wave in (math.cos, math.sin)]
+               for radius, angle in polar]
+    return flight(folder, 150, count=size, world={"width": side, "height": side}, vision={"radius": 25},
+                  speed={"max": side / 200}, influences=[{"kind": "shape", "targets": targets}])
+
+
 def species(size: int, folder: pathlib.Path) -> Arguments:
     return flight(folder, 100, count=4000, species=[{"speed": {"max": 3 + index / 10}}
                                                     for index in range(size)])
@@ -150,6 +177,9 @@ KINDS: dict[str, tuple[int, Callable[[int, pathlib.Path], Arguments]]] = {
     "influences": (400, influences),
     "leaders": (25, leaders),
     "points of a path, flown to its end": (1_000, path_points),
+    "points of a path that a flock streams along": (5_000, stream_points),
+    "boids that take their places in a shape": (10_000, shaped),
+    "boids that perch, and are scared": (10_000, seated),
     "species": (1, species),
     "points of a curve": (1, curve_points),
     "letters of a link, roughly": (10_000, link),
