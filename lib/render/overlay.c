@@ -3,13 +3,12 @@
 
 #include "lib/render/draw_list.h"
 #include "volery/host.h"
-#include "volery/surroundings.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RULES = 3 };
+enum { RULES = 3, MOST_PATH_LINES = 512 };
 
 #define UNLIMITED_RADIUS 1e17f
 #define LONGEST_ARROW 0.9f /* as a fraction of the widest zone */
@@ -58,11 +57,44 @@ static void add_influence(Overlay *overlay, const Look *look, const volery_influ
             influence->position, NULL);
 }
 
+static void guide_point(const volery_guide *guide, size_t index, float point[3]) {
+    const float *local = guide->points + 3 * (index % guide->point_count);
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = guide->position[axis] + local[0] * guide->axes[0][axis] +
+                      local[1] * guide->axes[1][axis] + local[2] * guide->axes[2][axis];
+}
+
+/* A finely drawn path is thinned, since a line shorter than a pixel is left out. */
+static void add_path(Overlay *overlay, const Look *look, const volery_guide *path) {
+    const size_t segments = path->point_count - !path->closed,
+                 lines = segments < MOST_PATH_LINES ? segments : MOST_PATH_LINES;
+    for (size_t line = 0; line < lines; line++) {
+        float from[3], span[3];
+        guide_point(path, line * segments / lines, from);
+        guide_point(path, (line + 1) * segments / lines, span);
+        for (int axis = 0; axis < 3; axis++) span[axis] -= from[axis];
+        add(overlay, (OverlayFigure){.kind = FIGURE_LINE, .color = look->ink, .stroke = 0.3f}, from, span);
+    }
+}
+
+bool overlay_influence(volery_world *world, size_t index, volery_influence *marked) {
+    const volery_influence *influence = volery_influence_at(world, index);
+    if (!influence) return false;
+    *marked = *influence;
+    const volery_guide *guide = volery_guide_of(world, index);
+    if (guide) memcpy(marked->position, guide->position, sizeof marked->position);
+    return true;
+}
+
 static void add_markers(Overlay *overlay, const Look *look, volery_world *world) {
     float side = (float)volery_scene_number(volery_world_scene(world), "world.width");
-    const volery_influence *influence = NULL;
-    for (size_t index = 0; (influence = volery_influence_at(world, index)) != NULL; index++)
-        add_influence(overlay, look, influence, side);
+    volery_influence influence;
+    for (size_t index = 0; overlay_influence(world, index, &influence); index++) {
+        add_influence(overlay, look, &influence, side);
+        const volery_guide *path =
+            influence.kind == VOLERY_INFLUENCE_PATH ? volery_guide_of(world, index) : NULL;
+        if (path) add_path(overlay, look, path);
+    }
     const volery_flock *leaders = volery_leaders(world);
     for (size_t row = 0; row < leaders->count; row++) {
         float position[3];

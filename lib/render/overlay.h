@@ -3,6 +3,7 @@
 #define VOLERY_RENDER_OVERLAY_H
 
 #include "lib/render/look.h"
+#include "volery/surroundings.h"
 #include "volery/world.h"
 
 typedef enum FigureKind {
@@ -34,5 +35,8 @@ typedef struct Overlay {
  * memory. */
 bool overlay_read(Overlay *overlay, const Look *look, volery_world *world);
 void overlay_free(Overlay *overlay);
+
+/* An influence, with the position at which it is marked and can be erased. False past the last one. */
+bool overlay_influence(volery_world *world, size_t index, volery_influence *marked);
 
 #endif

@@ -109,9 +109,10 @@ static bool touches_obstacle(const void *context, size_t index) {
 static bool touches_influence(const void *context, size_t index) {
     const Eraser *eraser = context;
     const Influence *influence = (const Influence *)eraser->world->influences.data + index;
+    const Guide *guide = vl_find_guide(&eraser->world->direction, index);
+    const vec position = guide ? guide->position : vec_splat(influence->shown.position);
     return eraser->everything ||
-           length(offset_between(&eraser->world->settings.box, eraser->point,
-                                 vec_splat(influence->shown.position))) < eraser->radius;
+           length(offset_between(&eraser->world->settings.box, eraser->point, position)) < eraser->radius;
 }
 
 /* Copies the layout's obstacles into the list, in order, so that single ones can be removed. */
@@ -150,9 +151,9 @@ volery_status vl_remove_obstacles(volery_world *world, const Cell *command, vole
 
 volery_status vl_remove_influences(volery_world *world, const Cell *command, volery_error *error) {
     const Eraser eraser = eraser_of(world, command);
-    vl_gather_influences(world);
+    if (!world->direction.fresh) TRY(vl_build_guides(world, error));
+    vl_pose_guides(world);
     remove_touched(world, KEY_INFLUENCES, touches_influence, &eraser);
     world->influences_gathered = world->direction.fresh = false;
-    (void)error;
     return VOLERY_OK;
 }

@@ -62,6 +62,9 @@ float vl_threat_at(const volery_world *world, uint32_t species, vec position);
 
 volery_status vl_build_guides(volery_world *world, volery_error *error);
 
+/* The guide of the influence with this index, or NULL. */
+Guide *vl_find_guide(const Direction *direction, size_t influence);
+
 /* Reads the guides' weights and poses for this step. */
 void vl_pose_guides(volery_world *world);
 

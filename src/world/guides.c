@@ -136,23 +136,27 @@ void vl_pose_guides(volery_world *world) {
     }
 }
 
-static const volery_guide *show_guide(volery_world *world, size_t influence) {
-    Direction *direction = &world->direction;
-    if (!direction->fresh && vl_build_guides(world, NULL) != VOLERY_OK) return NULL;
+Guide *vl_find_guide(const Direction *direction, size_t influence) {
     for (size_t index = 0; index < direction->guide_count; index++) {
         Guide *guide = (Guide *)direction->guides.data + index;
-        if (guide->index != influence) continue;
-        vl_gather_influences(world);
-        pose_guide(world, guide);
-        const bool is_path = guide->influence->shown.kind == VOLERY_INFLUENCE_PATH;
-        guide->shown = (volery_guide){.points = is_path ? guide->points.data : guide->slots.positions.data,
-                                      .point_count = guide->point_count,
-                                      .closed = is_path && guide->path.closed};
-        memcpy(guide->shown.position, &guide->position, sizeof guide->shown.position);
-        memcpy(guide->shown.axes, guide->axes, sizeof guide->shown.axes);
-        return &guide->shown;
+        if (guide->index == influence) return guide;
     }
     return NULL;
+}
+
+static const volery_guide *show_guide(volery_world *world, size_t influence) {
+    if (!world->direction.fresh && vl_build_guides(world, NULL) != VOLERY_OK) return NULL;
+    Guide *guide = vl_find_guide(&world->direction, influence);
+    if (!guide) return NULL;
+    vl_gather_influences(world);
+    pose_guide(world, guide);
+    const bool is_path = guide->influence->shown.kind == VOLERY_INFLUENCE_PATH;
+    guide->shown = (volery_guide){.points = is_path ? guide->points.data : guide->slots.positions.data,
+                                  .point_count = guide->point_count,
+                                  .closed = is_path && guide->path.closed};
+    memcpy(guide->shown.position, &guide->position, sizeof guide->shown.position);
+    memcpy(guide->shown.axes, guide->axes, sizeof guide->shown.axes);
+    return &guide->shown;
 }
 
 const volery_guide *volery_guide_of(volery_world *world, size_t influence) {

@@ -100,6 +100,8 @@ PROBES = {
     "`leaders`": lambda size: ["run", file(".json", json.dumps({"leaders": [{}] * size})), "--steps", 2],
     "`timeline`": records("timeline", '{"step": 1, "action": "scare", "x": 10.5, "y": 20.5}'),
     "points of a path": lambda size: scene({"leaders.0.path": [[1, 2]] * size}),
+    "points of an influence's `path`": lambda size: scene({"influences.0.path": [[1, 2]] * size}),
+    "points of `targets`": lambda size: scene({"influences.0.targets": [[1, 2]] * size}),
     "points of a curve": lambda size: scene({"pointer.points": [[i / size, 1] for i in range(size)]}),
     "bytes of `title`": lambda size: scene({"title": "a" * size}),
     "bytes of `description`": lambda size: scene({"description": "a" * size}),
@@ -155,7 +157,7 @@ NEXT_FAULTS = {"a mesh or picture file": "must be an .obj", "pixels of a picture
 
 COSTLY = {"triangles of a mesh", "vertices, points or heights of an asset",
           "a scene file", "a link, unpacked", "values in a scene", "`obstacles.list`", "`timeline`",
-          "boids in an SVG", "birds in a `.glb`", "frames in a `.glb`"}
+          "points of `targets`", "boids in an SVG", "birds in a `.glb`", "frames in a `.glb`"}
 
 # It would take most of the cap, and write as much.
 TOO_COSTLY = {"birds times frames in a `.glb`"}

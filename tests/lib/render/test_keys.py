@@ -136,6 +136,16 @@ def test_marks_show_until_they_are_turned_off(tmp_path, thing):
     assert (marked != plain).any() and (unmarked == plain).all()
 
 
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_path_is_marked_along_its_points(tmp_path, closed):
+    picture = render_boids(tmp_path, [(700, 50, 3, 0)],
+                           "--steps 0 influences.0.kind=path influences.0.y=100 "
+                           f"influences.0.path=[[100,100],[500,100],[500,400]] influences.0.closed={closed:d}")
+    near = [inked(picture[597 - y:603 - y, x - 3:x + 3]).any()
+            for x, y in ((300, 200), (500, 350), (300, 350), (3, 100))]
+    assert near == [True, True, closed, False]
+
+
 def test_focus_shows_zones_neighbours_by_zone_and_forces(tmp_path):
     boids = [(400, 300, 3, 0), (400, 330, 3, 0), (400, 220, 0, -3), (540, 300, 3, 0), (700, 100, 3, 0)]
     options = ("--steps 0 look.size=2 vision.radius=160 vision.angle=270 alignment.radius=100 "

@@ -136,6 +136,19 @@ static void a_path_can_be_redrawn_but_not_emptied(void **state) {
 
 static double pitch_of(vector velocity) { return asin(fabs(unit(velocity).at[1])) / DEGREE; }
 
+static void a_path_is_erased_at_its_first_point(void **state) {
+    only_for(*state, "proportional");
+    volery_scene *scene = plain_scene(*state, NULL);
+    set_all(scene, "influences.0.kind=path influences.0.path=[[40,60],[90,60]]");
+    volery_world *world = world_from(scene);
+    assert_int_equal(command(world, "remove_influences x=0 y=0 z=0 radius=5", NULL), VOLERY_OK);
+    assert_non_null(volery_guide_of(world, 0));
+    assert_int_equal(command(world, "remove_influences x=40 y=60 radius=5", NULL), VOLERY_OK);
+    assert_null(volery_guide_of(world, 0));
+    fly(world, 1);
+    volery_destroy(world);
+}
+
 static void nobody_climbs_or_dives_more_steeply_than_the_limit(void **state) {
     const test_variant *variant = *state;
     if (variant->dimensions == 2) skip();
@@ -175,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_path_may_cross_the_seam_of_a_torus),
         cmocka_unit_test(without_weight_or_for_another_species_nothing_changes),
         cmocka_unit_test(a_path_can_be_redrawn_but_not_emptied),
+        cmocka_unit_test(a_path_is_erased_at_its_first_point),
         cmocka_unit_test(nobody_climbs_or_dives_more_steeply_than_the_limit),
         cmocka_unit_test(a_vertical_boid_levels_off_at_its_speed),
     };

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include <volery/assets.h>
+#include <volery/snapshot.h>
 
 /* A table whose top is at y = 30, from 10 to 90 along x. */
 #define TABLE                                                                                                \
@@ -238,6 +239,26 @@ static void directed_flight_resumes_at_any_step_and_on_any_instruction_set(void 
     volery_destroy(broken), volery_destroy(whole);
 }
 
+/* The timeline ends the perching and removes the shape, so some rollbacks cross those changes. */
+static void directed_flight_rolls_back_without_allocating(void **state) {
+    counting_allocator counter;
+    volery_world *rolled = world_from(directed_scene(*state, start_counting(&counter))),
+                 *whole = world_from(directed_scene(*state, NULL));
+    volery_snapshot *snapshot = NULL;
+    assert_int_equal(volery_snapshot_create(rolled, &snapshot, NULL), VOLERY_OK);
+    for (int step = 0; step < 90; step += 15) {
+        assert_int_equal(volery_snapshot_take(snapshot, NULL), VOLERY_OK);
+        fly(rolled, 20);
+        const size_t calls = counter.calls;
+        assert_int_equal(volery_snapshot_restore(snapshot, NULL), VOLERY_OK);
+        fly(rolled, 15), fly(whole, 15);
+        assert_int_equal(counter.calls, calls);
+        expect(checkpoint_digest(rolled) == checkpoint_digest(whole), "after step %d", step);
+    }
+    volery_snapshot_destroy(snapshot);
+    volery_destroy(rolled), volery_destroy(whole);
+}
+
 static void directed_steps_do_not_allocate_and_any_allocation_may_fail(void **state) {
     only_for(*state, "proportional");
     counting_allocator counter;
@@ -269,6 +290,7 @@ int main(void) {
         cmocka_unit_test(boids_leave_a_perch_that_moves_away_and_no_other),
         cmocka_unit_test(nowhere_to_perch_is_an_error_that_changes_nothing),
         cmocka_unit_test(directed_flight_resumes_at_any_step_and_on_any_instruction_set),
+        cmocka_unit_test(directed_flight_rolls_back_without_allocating),
         cmocka_unit_test(directed_steps_do_not_allocate_and_any_allocation_may_fail),
     };
     return run_for_each_variant(tests, COUNT_OF(tests));

@@ -144,7 +144,7 @@ static bool read_influences(PictureRecorder *recorder, volery_world *world) {
     volery_influence *influences =
         array_reserve(recorder->influences, &recorder->influence_capacity, count + 1, sizeof *influences);
     if (!influences) return false;
-    for (size_t index = 0; index < count; index++) influences[index] = *volery_influence_at(world, index);
+    for (size_t index = 0; index < count; index++) (void)overlay_influence(world, index, &influences[index]);
     recorder->picture.influences = recorder->influences = influences;
     recorder->picture.influence_count = count;
     return true;
