@@ -44,4 +44,9 @@ void svg_solids_2d(Svg *svg);
 /* Writes one obstacle in perspective. */
 void svg_solid_3d(Svg *svg, const Solid *solid);
 
+void svg_primitive(Svg *svg, const Primitive *primitive);
+
+/* Writes the scenery of a 3D view with the primitives among it. Returns false when out of memory. */
+bool svg_layers(Svg *svg);
+
 #endif

@@ -103,67 +103,18 @@ static void write_ribbon(Svg *svg, const Vertex *vertices, int count) {
     }
 }
 
-/* SVG has no depth test. So solids are written from back to front, and a primitive goes just under the first
- * solid that hides any of it. */
-typedef struct Layer {
-    const Solid *solid;
-    float depth;
-} Layer;
-
-static int farthest_first(const void *left, const void *right) {
-    const Layer *a = left, *b = right;
-    if (a->depth != b->depth) return a->depth < b->depth ? 1 : -1;
-    return (a->solid > b->solid) - (a->solid < b->solid);
+void svg_primitive(Svg *svg, const Primitive *primitive) {
+    (primitive->kind == PRIMITIVE_RIBBON ? write_ribbon : write_polygon)(
+        svg, &svg->list->vertices[primitive->first], (int)primitive->count);
 }
 
-static bool hides(const DrawList *list, const Solid *solid, const Vertex *vertices, uint32_t count) {
-    for (const Vertex *vertex = vertices; vertex < vertices + count; vertex++) {
-        RayHit result;
-        float normal[3];
-        if (solid_raycast(list, solid, vertex->x, vertex->y, &result, normal) && result.depth < vertex->depth)
-            return true;
-    }
-    return false;
-}
-
-/* `layer_of` has the layer that each primitive goes under. The call for layer 0 fills it in. */
-static void write_layer_primitives(Svg *svg, const Layer *layers, size_t layer_count, size_t layer,
-                                   size_t *layer_of) {
+static bool write_contents(Svg *svg) {
     const DrawList *list = svg->list;
-    for (size_t index = 0; index < list->primitive_count; index++) {
-        const Primitive *primitive = &list->primitives[index];
-        const Vertex *vertices = &list->vertices[primitive->first];
-        while (layer == 0 && layer_of[index] < layer_count &&
-               !hides(list, layers[layer_of[index]].solid, vertices, primitive->count))
-            layer_of[index]++;
-        if (layer_of[index] == layer)
-            (primitive->kind == PRIMITIVE_RIBBON ? write_ribbon : write_polygon)(svg, vertices,
-                                                                                 (int)primitive->count);
-    }
-}
-
-static bool write_layers(Svg *svg) {
-    const Scenery *scenery = svg->list->scenery;
-    size_t layer_count = scenery && scenery->camera.nearness > 0 ? scenery->count : 0;
-    Layer *layers = calloc(layer_count + 1, sizeof *layers);
-    size_t *layer_of = calloc(svg->list->primitive_count + 1, sizeof *layer_of);
-    bool ok = layers && layer_of;
-    for (size_t index = 0; ok && index < layer_count; index++) {
-        const Solid *solid = &scenery->solids[index];
-        float middle[3];
-        for (int axis = 0; axis < 3; axis++) middle[axis] = (solid->low[axis] + solid->high[axis]) / 2;
-        bool plane = solid->obstacle.shape == VOLERY_SHAPE_PLANE;
-        layers[index] = (Layer){solid, plane ? INFINITY : camera_project(&scenery->camera, middle).depth};
-    }
-    if (ok) qsort(layers, layer_count, sizeof *layers, farthest_first);
-    if (scenery && layer_count == 0) svg_solids_2d(svg);
-    for (size_t layer = 0; ok && layer <= layer_count; layer++) {
-        write_layer_primitives(svg, layers, layer_count, layer, layer_of);
-        if (layer < layer_count) svg_solid_3d(svg, layers[layer].solid);
-    }
-    free(layers);
-    free(layer_of);
-    return ok;
+    if (list->scenery && list->scenery->camera.nearness > 0) return svg_layers(svg);
+    if (list->scenery) svg_solids_2d(svg);
+    for (size_t index = 0; index < list->primitive_count; index++)
+        svg_primitive(svg, &list->primitives[index]);
+    return true;
 }
 
 /* XML cannot represent most control characters, U+FFFE or U+FFFF. */
@@ -186,10 +137,11 @@ static void write_sky(Svg *svg) {
     SvgStop stops[SKY_STOPS];
     for (int stop = 0; stop < SKY_STOPS; stop++) {
         float fraction = (float)stop / (SKY_STOPS - 1);
-        stops[stop] = (SvgStop){fraction, svg_opaque(draw_list_sky(svg->list, fraction * bottom))};
+        stops[stop] = (SvgStop){fraction, svg_opaque(draw_list_sky(svg->list, fraction * svg->list->height))};
     }
     bool plain = !draw_list_graded(svg->list);
-    if (!plain) svg_linear_gradient(svg, (SvgPoint){0, 0}, (SvgPoint){0, bottom}, stops, SKY_STOPS);
+    if (!plain)
+        svg_linear_gradient(svg, (SvgPoint){0, 0}, (SvgPoint){0, svg->list->height}, stops, SKY_STOPS);
     svg_fill(svg, (SvgPoint[]){{0, 0}, {right, 0}, {right, bottom}, {0, bottom}}, 4,
              plain ? &stops[0].paint : NULL);
 }
@@ -213,7 +165,7 @@ static bool add_primitives(ImageFile *file, const DrawList *frame, Failure *fail
             "<g clip-path=\"url(#stage)\">\n",
             left, top, roundf(minf(frame->clip.right, (float)svg.width)),
             roundf(minf(frame->clip.bottom, (float)svg.height)), left);
-    if (!write_layers(&svg)) return OUT_OF_MEMORY(failure);
+    if (!write_contents(&svg)) return OUT_OF_MEMORY(failure);
     fputs("</g>\n</svg>\n", svg.stream);
     return true;
 }

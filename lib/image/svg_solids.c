@@ -7,23 +7,68 @@ enum { GRID = 48, SPOKES = 16, MAX_POINTS = 512, STOPS = 12 };
 
 #define TOLERANCE 0.05f /* in pixels */
 
-static void write_rounded(Svg *svg, const volery_obstacle *obstacle, Color color, float inset) {
-    const Camera *camera = &svg->list->scenery->camera;
-    Projection middle = camera_project(camera, obstacle->position);
-    float radius = obstacle->radius * camera->scale - inset;
-    float across = obstacle->half_size[0] * camera->scale + radius,
-          down = obstacle->half_size[1] * camera->scale + radius;
-    if (!(across > 0 && down > 0)) return;
-    Pixel fill = color_to_pixel(color);
-    fprintf(
-        svg->stream,
-        "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\" rx=\"%.2f\" fill=\"#%02x%02x%02x\"/>\n",
-        middle.x - across, middle.y - down, 2 * across, 2 * down, maxf(radius, 0), fill.red, fill.green,
-        fill.blue);
+static void begin_path(const Svg *svg, Color color) {
+    const Pixel fill = color_to_pixel(color);
+    fprintf(svg->stream, "<path fill=\"#%02x%02x%02x\" ", fill.red, fill.green, fill.blue);
+}
+
+/* Ends a path's outline. A hollow one is cut out of a square round the picture. */
+static void end_outline(const Svg *svg, const Solid *solid) {
+    if (solid->obstacle.hollow)
+        fprintf(svg->stream, "M-9 -9H%dV%dH-9z\" fill-rule=\"evenodd", svg->width + 9, svg->height + 9);
+    fputs("\"/>\n", svg->stream);
+}
+
+static void write_point(const Svg *svg, const char *verb, const volery_obstacle *obstacle, float x, float y) {
+    float point[3];
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = obstacle->position[axis] + x * obstacle->scale[0] * obstacle->axes[0][axis] +
+                      y * obstacle->scale[1] * obstacle->axes[1][axis];
+    const Projection projected = camera_project(&svg->list->scenery->camera, point);
+    fprintf(svg->stream, "%s%.2f %.2f", verb, projected.x, projected.y);
+}
+
+/* A disc or a box. */
+static void write_rounded(Svg *svg, const Solid *solid, Color color, float inset) {
+    const volery_obstacle *obstacle = &solid->obstacle;
+    const float scale = svg->list->scenery->camera.scale;
+    const float radius = obstacle->radius + (obstacle->hollow ? inset : -inset) / scale;
+    const float x = obstacle->half_size[0] + radius, y = obstacle->half_size[1] + radius;
+    if (!(x > 0 && y > 0)) return;
+    begin_path(svg, color);
+    if (obstacle->shape == VOLERY_SHAPE_BOX) {
+        for (int corner = 0; corner < 4; corner++)
+            write_point(svg, corner ? "L" : "d=\"M", obstacle, corner % 3 ? x : -x, corner < 2 ? y : -y);
+    } else {
+        write_point(svg, "d=\"M", obstacle, x, 0);
+        for (int half = 0; half < 2; half++) {
+            fprintf(svg->stream, "A%.2f %.2f 0 0 0", x * scale, x * scale);
+            write_point(svg, " ", obstacle, half ? x : -x, 0);
+        }
+    }
+    fputc('z', svg->stream);
+    end_outline(svg, solid);
+}
+
+/* Its rim is a stroke, which lies half outside it. */
+static void write_polygon(Svg *svg, const Solid *solid, Color color, float inset) {
+    const Scenery *scenery = svg->list->scenery;
+    const Pixel rim = color_to_pixel(solid_rim(scenery->look, solid));
+    if (inset == 0) return;
+    begin_path(svg, color);
+    fprintf(svg->stream, "stroke=\"#%02x%02x%02x\" stroke-width=\"%.2f\" stroke-linejoin=\"round\" ", rim.red,
+            rim.green, rim.blue, inset);
+    for (size_t index = 0; index < solid->corners.count; index++) {
+        const float *corner = scenery->corners[solid->corners.first + index].position;
+        write_point(svg, index ? "L" : "d=\"M", &solid->obstacle, corner[0], corner[1]);
+    }
+    fputc('z', svg->stream);
+    end_outline(svg, solid);
 }
 
 /* The part of the picture that lies behind a plane. */
-static void write_half_plane(Svg *svg, const volery_obstacle *plane, Color color, float inset) {
+static void write_half_plane(Svg *svg, const Solid *solid, Color color, float inset) {
+    const volery_obstacle *plane = &solid->obstacle;
     const Projection on = camera_project(&svg->list->scenery->camera, plane->position);
     const float right = (float)svg->width, bottom = (float)svg->height;
     const SvgPoint corners[4] = {{0, 0}, {right, 0}, {right, bottom}, {0, bottom}};
@@ -47,12 +92,13 @@ static void write_half_plane(Svg *svg, const volery_obstacle *plane, Color color
 
 void svg_solids_2d(Svg *svg) {
     const Scenery *scenery = svg->list->scenery;
-    const Color colors[2] = {scenery_rim(scenery->look), scenery->look->obstacle};
     const float insets[2] = {0, maxf(1.25f, (float)svg->width / 640)};
     for (int layer = 0; layer < 2; layer++)
         for (const Solid *solid = scenery->solids; solid && solid < scenery->solids + scenery->count; solid++)
-            (solid->obstacle.shape == VOLERY_SHAPE_PLANE ? write_half_plane : write_rounded)(
-                svg, &solid->obstacle, colors[layer], insets[layer]);
+            (solid->obstacle.shape == VOLERY_SHAPE_PLANE     ? write_half_plane
+             : solid->obstacle.shape == VOLERY_SHAPE_POLYGON ? write_polygon
+                                                             : write_rounded)(
+                svg, solid, layer ? solid->color : solid_rim(scenery->look, solid), insets[layer]);
 }
 
 /* A whole solid, or its flat face across one axis. Either is convex, so each ray from `center` crosses its
@@ -71,13 +117,13 @@ enum { WHOLE = -1 };
 
 static bool hits_patch(const Patch *patch, SvgPoint point, Color *color) {
     RayHit hit;
-    float normal[3];
     const PixelRect *bounds = &patch->bounds;
     if (point.x < bounds->left || point.x > bounds->right || point.y < bounds->top ||
-        point.y > bounds->bottom || !solid_raycast(patch->list, patch->solid, point.x, point.y, &hit, normal))
+        point.y > bounds->bottom ||
+        !solid_raycast(&patch->list->scenery->camera, patch->solid, point.x, point.y, &hit))
         return false;
-    if (color) *color = hit.color;
-    return patch->axis == WHOLE || (normal[(patch->axis + 1) % 3] == 0 && normal[(patch->axis + 2) % 3] == 0);
+    if (color) *color = scenery_shade(patch->list, patch->solid, point.x, point.y, &hit);
+    return patch->axis == WHOLE || hit.face == patch->axis;
 }
 
 /* Returns false when the patch does not show. */
@@ -135,7 +181,8 @@ static float across_pillar(const Patch *patch) {
     float point[3] = {solid->obstacle.position[0], (solid->low[1] + solid->high[1]) / 2,
                       solid->obstacle.position[2]};
     Projection middle = camera_project(camera, point);
-    point[1] += solid->obstacle.radius;
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] += solid->obstacle.radius * solid->obstacle.axes[1][axis];
     Projection above = camera_project(camera, point);
     return atan2f(above.x - middle.x, middle.y - above.y);
 }
@@ -152,7 +199,7 @@ static void write_shades(Svg *svg, const Patch *patch) {
     SvgStop stops[STOPS];
     for (int stop = 0; stop < STOPS; stop++) {
         float fraction = ((float)stop + 0.5f) / STOPS;
-        Color color = patch->list->scenery->look->obstacle;
+        Color color = patch->solid->color;
         hits_patch(patch, (SvgPoint){mix(from.x, to.x, fraction), mix(from.y, to.y, fraction)}, &color);
         stops[stop] = (SvgStop){fraction, svg_opaque(color)};
     }

@@ -30,22 +30,27 @@ void bird_axes(const Bird *bird, float axes[3][3]) {
     }
 }
 
-static void flatten(const Shot *shot, const Bird *bird, const Projection *projected,
-                    float flat[BIRD_POINTS][2]) {
-    const Camera *camera = &shot->camera;
-    float axes[3][3], points[BIRD_POINTS][3], across[3], down[3];
-    bird_axes(bird, axes);
-    bird_pose(bird->id, shot->history->step, points);
+void project_axes(const Camera *camera, const Projection *projected, float axes[3][3], float flat[3][2]) {
     for (int axis = 0; axis < 3; axis++) {
         /* In perspective, what recedes also drifts towards the vanishing point. */
         float drift = dot(axes[axis], camera->forward) * camera->nearness / camera->scale;
-        across[axis] = dot(axes[axis], camera->right) - drift * (projected->x - camera->middle_x);
-        down[axis] = -dot(axes[axis], camera->up) - drift * (projected->y - camera->middle_y);
+        flat[axis][0] = dot(axes[axis], camera->right) - drift * (projected->x - camera->middle_x);
+        flat[axis][1] = -dot(axes[axis], camera->up) - drift * (projected->y - camera->middle_y);
     }
-    for (int point = 0; point < BIRD_POINTS; point++) {
-        flat[point][0] = dot(points[point], across);
-        flat[point][1] = dot(points[point], down);
-    }
+}
+
+static void flatten(const Shot *shot, const Bird *bird, const Projection *projected,
+                    float flat[BIRD_POINTS][2]) {
+    float axes[3][3], points[BIRD_POINTS][3], seen[3][2];
+    bird_axes(bird, axes);
+    project_axes(&shot->camera, projected, axes, seen);
+    if (bird->behavior == VOLERY_BEHAVIOR_PERCHED)
+        bird_pose_perched(points);
+    else
+        bird_pose(bird->id, shot->history->step, points);
+    for (int point = 0; point < BIRD_POINTS; point++)
+        for (int axis = 0; axis < 2; axis++)
+            flat[point][axis] = dot(points[point], (float[3]){seen[0][axis], seen[1][axis], seen[2][axis]});
 }
 
 /* Of the points round the chest, the one that stands out farthest to that side of the spine. */
@@ -76,7 +81,7 @@ Silhouette bird_silhouette(const Shot *shot, const Bird *bird, const Projection 
                                                                     flank(flat, -1),
                                                                     BIRD_RIGHT + BIRD_TAIL,
                                                                     BIRD_LEFT + BIRD_TAIL};
-    Silhouette silhouette;
+    Silhouette silhouette = {.shine = 1};
     for (int axis = 0; axis < 2; axis++) {
         silhouette.points[SILHOUETTE_NECK][axis] =
             (flat[BIRD_RIGHT + BIRD_SHOULDER][axis] + flat[BIRD_LEFT + BIRD_SHOULDER][axis]) / 2;

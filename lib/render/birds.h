@@ -1,4 +1,4 @@
-/* Bird-shaped boids: their attitudes, and their silhouettes on screen. */
+/* Boids in the shape of birds and fish: their attitudes, and their silhouettes on screen. */
 #ifndef VOLERY_RENDER_BIRDS_H
 #define VOLERY_RENDER_BIRDS_H
 
@@ -21,9 +21,10 @@ enum {
     SILHOUETTE_POINTS = SILHOUETTE_TAIL + 2
 };
 
-/* Offsets from the bird's screen position, in body lengths, with y down. */
+/* Offsets from the bird's screen position, in body lengths, with y down. A fish's run round its outline. */
 typedef struct Silhouette {
     float points[SILHOUETTE_POINTS][2];
+    float shine; /* what its colour is multiplied by */
 } Silhouette;
 
 /* Updates the attitudes of the flock that was just recorded. Returns false when out of memory. */
@@ -32,6 +33,15 @@ bool birds_follow(TrailHistory *history, volery_world *world, const volery_flock
 /* Where the mesh's axes point in the world: x ahead, y out of the back, z along the right wing. */
 void bird_axes(const Bird *bird, float axes[3][3]);
 
+/* Where those axes point on the screen, at a bird's place there. */
+void project_axes(const Camera *camera, const Projection *projected, float axes[3][3], float flat[3][2]);
+
 Silhouette bird_silhouette(const Shot *shot, const Bird *bird, const Projection *projected);
+Silhouette fish_silhouette(const Shot *shot, const Bird *fish, const Projection *projected);
+
+static inline Silhouette silhouette_of(BodyShape shape, const Shot *shot, const Bird *bird,
+                                       const Projection *projected) {
+    return (shape == SHAPE_FISH ? fish_silhouette : bird_silhouette)(shot, bird, projected);
+}
 
 #endif

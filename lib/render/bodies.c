@@ -10,8 +10,9 @@ const Outline body_outlines[SHAPE_COUNT] = {
     [SHAPE_TRIANGLE] = {2.0f / 3, -1.0f / 3, 0.24f, -1.0f / 3},
     [SHAPE_ARROW] = {0.66f, -0.48f, 0.38f, -0.18f},
     [SHAPE_DOT] = {.span = 0.28f},
-    /* Not its real outline: this has its average area, for when it is drawn as a speck. */
-    [SHAPE_BIRD] = {0.5f, -0.5f, 0.3f, -0.5f}};
+    /* Not their real outlines: these have their average areas, for when they are drawn as specks. */
+    [SHAPE_BIRD] = {0.5f, -0.5f, 0.3f, -0.5f},
+    [SHAPE_FISH] = {0.5f, -0.5f, 0.13f, -0.5f}};
 
 /* A direction on screen, and the body's foreshortening. */
 typedef struct ScreenHeading {
@@ -45,13 +46,17 @@ static void add_wing(const Composer *composer, const Vertex *points, const Verte
     add_primitive(composer, PRIMITIVE_POLYGON, wing, 3);
 }
 
-static void add_silhouette(const Composer *composer, const Silhouette *silhouette, Vertex middle,
-                           float length) {
+static void add_silhouette(const Composer *composer, BodyShape shape, const Silhouette *silhouette,
+                           Vertex middle, float length) {
     Vertex points[SILHOUETTE_POINTS];
     for (int index = 0; index < SILHOUETTE_POINTS; index++) {
         points[index] = middle;
         points[index].x += length * silhouette->points[index][0];
         points[index].y += length * silhouette->points[index][1];
+    }
+    if (shape == SHAPE_FISH) {
+        add_primitive(composer, PRIMITIVE_POLYGON, points, SILHOUETTE_POINTS);
+        return;
     }
     add_wing(composer, points, &points[SILHOUETTE_RIGHT_WING]);
     add_wing(composer, points, &points[SILHOUETTE_LEFT_WING]);
@@ -61,22 +66,25 @@ static void add_silhouette(const Composer *composer, const Silhouette *silhouett
                   3);
 }
 
-void add_body(const Composer *composer, const Bird *bird, BodyStyle style, Color color, bool on_top) {
+void add_body(const Composer *composer, const Bird *bird, BodyStyle style, Color color, float clear,
+              bool on_top) {
     const Camera *camera = &composer->shot->camera;
     Projection projected = camera_project(camera, bird->position);
     if (projected.magnification == 0) return;
-    float length = composer->length * style.size * projected.magnification;
-    if (style.shape == SHAPE_BIRD) {
-        Silhouette silhouette = bird_silhouette(composer->shot, bird, &projected);
-        Vertex middle = {.x = projected.x,
-                         .y = projected.y,
-                         .opacity = 1,
-                         .color = color,
-                         .depth = on_top ? DEPTH_ON_TOP : projected.depth};
-        add_silhouette(composer, &silhouette, middle, length);
+    const float length = composer->length * style.size * projected.magnification;
+    const float depth = on_top ? DEPTH_ON_TOP : body_depth(composer, style, projected.depth);
+    if (style.shape >= SHAPE_BIRD) {
+        const Silhouette silhouette = silhouette_of(style.shape, composer->shot, bird, &projected);
+        const float shine = silhouette.shine;
+        color = (Color){clamp(color.red * shine, 0, 1), clamp(color.green * shine, 0, 1),
+                        clamp(color.blue * shine, 0, 1)};
+        const Vertex middle = {
+            projected.x, projected.y, 0, 1, through_haze(composer, color, clear, projected.y), depth};
+        add_silhouette(composer, style.shape, &silhouette, middle, length);
         return;
     }
 
+    color = through_haze(composer, color, clear, projected.y);
     ScreenHeading heading = screen_heading(camera, &projected, bird->velocity);
     Vertex corners[DOT_CORNERS];
     const Outline *shape = &body_outlines[style.shape];
@@ -95,7 +103,7 @@ void add_body(const Composer *composer, const Bird *bird, BodyStyle style, Color
                                   .y = projected.y + length * (ahead * heading.y + aside * heading.x),
                                   .opacity = 1,
                                   .color = color,
-                                  .depth = on_top ? DEPTH_ON_TOP : projected.depth};
+                                  .depth = depth};
     }
     add_primitive(composer, PRIMITIVE_POLYGON, corners, count);
 }

@@ -37,6 +37,7 @@ CameraView view_read(const volery_scene *scene) {
     int frame = (int)volery_scene_number(scene, "camera.frame");
     CameraView view = {.field_of_view = radians(volery_scene_number(scene, "camera.field_of_view")),
                        .haze = (float)volery_scene_number(scene, "camera.haze"),
+                       .distance = (float)volery_scene_number(scene, "camera.distance"),
                        .orbit = volery_scene_number(scene, "camera.orbit"),
                        .follows = frame == FRAME_FLOCK || (frame == FRAME_AUTO && space_read(scene).open)};
     view_aim(&view, (float)volery_scene_number(scene, "camera.zoom"),
@@ -56,8 +57,7 @@ void region_corner(const Region *region, int index, float corner[3]) {
             region->center[axis] + (index >> axis & 1 ? region->half_size[axis] : -region->half_size[axis]);
 }
 
-/* Looks from the +z side, `yaw` radians to the right and `pitch` radians from above. */
-static Camera camera_from_angles(float yaw, float pitch) {
+Camera camera_from_angles(float yaw, float pitch) {
     return (Camera){.right = {cosf(yaw), 0, -sinf(yaw)},
                     .up = {-sinf(pitch) * sinf(yaw), cosf(pitch), -sinf(pitch) * cosf(yaw)},
                     .forward = {-cosf(pitch) * sinf(yaw), -sinf(pitch), -cosf(pitch) * cosf(yaw)},
@@ -120,6 +120,7 @@ Camera camera_viewing(const Region *region, const CameraView *view, const double
                       int width, int height) {
     Camera camera = camera_showing(region, view, dimensions, width, height);
     camera.scale *= view->zoom;
+    if (dimensions == 3 && view->distance > 0) camera.nearness = 1 / view->distance;
     for (int axis = 0; axis < dimensions; axis++) {
         if (isnan(view->target[axis])) continue;
         camera.target[axis] = (float)(view->target[axis] - origin[axis]);

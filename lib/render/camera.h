@@ -27,9 +27,10 @@ typedef struct CameraView {
     float zoom, yaw, pitch; /* the angles are in radians */
     double target[3];       /* absolute; NaN where it is the region's centre */
     float field_of_view, haze;
-    double orbit;  /* degrees a step, or NaN */
-    float orbited; /* what the orbit has added to the yaw */
-    bool follows;  /* the region is the flock's, and not the box */
+    float distance; /* from the eye to the target; NaN where the field of view sets it */
+    double orbit;   /* degrees a step, or NaN */
+    float orbited;  /* what the orbit has added to the yaw */
+    bool follows;   /* the region is the flock's, and not the box */
 } CameraView;
 
 typedef struct Camera {
@@ -58,6 +59,9 @@ void view_aim(CameraView *view, float zoom, double yaw, double pitch, const doub
 
 /* Sets the orbit's angle for that step. */
 void view_orbit(CameraView *view, uint64_t step);
+
+/* Orthographic. It looks from the +z side, `yaw` radians to the right and `pitch` radians from above. */
+Camera camera_from_angles(float yaw, float pitch);
 
 /* The camera that just fits `region` in an image of that size: orthographic in 2D, in perspective in 3D. It
  * ignores the view's zoom and target. */
@@ -99,6 +103,12 @@ static inline Projection camera_project(const Camera *camera, const float point[
     float scale = camera->scale * magnification;
     return (Projection){camera->middle_x + dot(offset, camera->right) * scale,
                         camera->middle_y - dot(offset, camera->up) * scale, depth, magnification};
+}
+
+/* The row at which level ground ends, which may lie outside the picture. */
+static inline float camera_horizon(const Camera *camera) {
+    return camera->middle_y +
+           camera->scale * camera->forward[1] / (maxf(camera->up[1], 1e-3f) * camera->nearness);
 }
 
 /* Corner 0 to 7 of a region; each bit of the index picks the high side of one axis. */

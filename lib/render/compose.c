@@ -54,7 +54,7 @@ static inline Vertex trail_vertex(const Shot *shot, const AgentGroup *group, con
 
 void add_box(const Composer *composer) {
     const Shot *shot = composer->shot;
-    if (shot->space->dimensions != 3 || shot->space->open || !shot->look->box) return;
+    if (shot->space->dimensions != 3 || !shot_shows_box(shot)) return;
     Region box = space_region(shot->space);
     Taper line = {line_width(shot), look_opacity(shot->look, BOX_STRENGTH)};
     Vertex corners[8];
@@ -189,7 +189,6 @@ void add_bird(const Composer *composer, const AgentGroup *group, size_t index) {
     if (projected.magnification == 0) return;
     Color color = color_of(shot->look, group, bird->tint);
     float clear = group->opacity * visibility(shot, projected.depth);
-    if (clear < 1) color = color_mix(draw_list_sky(composer->backdrop, projected.y), color, clear);
 
     BodyStyle style = style_of(shot->look, group, bird);
     float length = composer->length * style.size * projected.magnification;
@@ -198,16 +197,18 @@ void add_bird(const Composer *composer, const AgentGroup *group, size_t index) {
     if (length < LONGEST_SPECK && !shot->plain) {
         float area = body_area(style.shape, length) * shortening(&shot->camera, style.shape, bird->velocity);
         add_primitive(composer, PRIMITIVE_SPECK,
-                      &(Vertex){projected.x, projected.y, area, 1, color, projected.depth}, 1);
+                      &(Vertex){projected.x, projected.y, area, 1,
+                                through_haze(composer, color, clear, projected.y),
+                                body_depth(composer, style, projected.depth)},
+                      1);
     } else {
-        add_body(composer, bird, style, color, false);
+        add_body(composer, bird, style, color, clear, false);
     }
     composer->list->blur = (MotionBlur){0, 0};
     apply_density(composer, group, bird, first);
 }
 
-/* The part of the picture that the world fills. */
-static PixelRect world_rect(const Shot *shot, const Camera *camera) {
+PixelRect world_rect(const Shot *shot, const Camera *camera) {
     if (shot->space->open || shot->space->dimensions == 3)
         return (PixelRect){0, 0, (float)shot->width, (float)shot->height};
     Projection low = camera_project(camera, (float[3]){0});
@@ -215,7 +216,7 @@ static PixelRect world_rect(const Shot *shot, const Camera *camera) {
     return (PixelRect){low.x, high.y, high.x, low.y};
 }
 
-static float boid_length(const Shot *shot) {
+float shot_boid_length(const Shot *shot) {
     Region box = space_region(shot->space);
     Camera default_camera =
         camera_showing(&box, shot->view, shot->space->dimensions, shot->width, shot->height);
@@ -236,7 +237,7 @@ Composer compose_begin(const Shot *shot, DrawList *list, AgentGroup groups[2]) {
                          .list = list,
                          .backdrop = list,
                          .tiled = shot->space->wraps && shot->space->dimensions == 2,
-                         .length = boid_length(shot)};
+                         .length = shot_boid_length(shot)};
     groups[0] =
         (AgentGroup){.history = shot->history,
                      .opacity = shot->overlay->focused ? look_opacity(shot->look, UNFOCUSED_STRENGTH) : 1};
@@ -245,5 +246,8 @@ Composer compose_begin(const Shot *shot, DrawList *list, AgentGroup groups[2]) {
     draw_list_begin(list, shot->look->background, composer.tiled ? world_rect(shot, &shot->camera) : picture);
     list->horizon = shot->look->horizon;
     list->height = (float)shot->height;
+    /* Over a ground, the sky has its lowest colour at the horizon, if enough of it shows. */
+    if (shot->look->has_ground)
+        list->height = clamp(camera_horizon(&shot->camera), list->height / 3, list->height);
     return composer;
 }

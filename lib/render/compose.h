@@ -20,4 +20,7 @@ typedef struct Shot {
     bool plain; /* only sharp polygons and ribbons, as a vector format needs */
 } Shot;
 
+/* The length in pixels of a boid of size 1, at the camera's target. */
+float shot_boid_length(const Shot *shot);
+
 #endif

@@ -6,6 +6,7 @@
 
 /* Strengths are as in look_opacity. */
 #define BOX_STRENGTH 0.2f
+#define BORDER_STRENGTH 0.4f
 #define FAR_STRENGTH 0.3f
 
 /* The width and opacity of every trail at one of its points. */
@@ -25,7 +26,7 @@ typedef struct AgentGroup {
     float last_fraction;                 /* the fraction of the last segment that is drawn */
 } AgentGroup;
 
-enum { SHAPE_COUNT = SHAPE_BIRD + 1 };
+enum { SHAPE_COUNT = SHAPE_FISH + 1 };
 
 /* In body lengths: the forward offsets of the nose, wing tips and tail, and the tips' sideways offset. */
 typedef struct Outline {
@@ -50,6 +51,9 @@ static inline void add_primitive(const Composer *composer, PrimitiveKind kind, c
 /* The width of a thin line, in pixels. */
 static inline float line_width(const Shot *shot) { return maxf(1, (float)shot->height / 720); }
 
+/* The part of the picture that the world fills. */
+PixelRect world_rect(const Shot *shot, const Camera *camera);
+
 /* Clears the list, and sets up the groups of boids and predators. */
 Composer compose_begin(const Shot *shot, DrawList *list, AgentGroup groups[2]);
 
@@ -60,8 +64,23 @@ void add_box(const Composer *composer);
 void add_trail(const Composer *composer, const AgentGroup *group, size_t index);
 void add_bird(const Composer *composer, const AgentGroup *group, size_t index);
 
-/* `on_top` shows it through obstacles. */
-void add_body(const Composer *composer, const Bird *bird, BodyStyle style, Color color, bool on_top);
+/* `clear` is the share of the colour that the haze leaves. `on_top` shows it through obstacles. */
+void add_body(const Composer *composer, const Bird *bird, BodyStyle style, Color color, float clear,
+              bool on_top);
+
+/* The colour of a body as the haze leaves it, at a row of the picture. */
+static inline Color through_haze(const Composer *composer, Color color, float clear, float y) {
+    return clear < 1 ? color_mix(draw_list_sky(composer->backdrop, y), color, clear) : color;
+}
+
+/* The depth of a body's near side, so that the surface that it sits on does not hide it. */
+static inline float body_depth(const Composer *composer, BodyStyle style, float depth) {
+    return depth - 0.5f * composer->length * style.size / composer->shot->camera.scale;
+}
+
+/* Whether the box's edges are drawn: in 3D by add_box, and in 2D by add_border. */
+bool shot_shows_box(const Shot *shot);
+void add_border(const Composer *composer);
 void add_figures(const Composer *composer);
 
 #endif

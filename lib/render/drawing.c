@@ -184,6 +184,7 @@ bool drawing_compose(Drawing *drawing, const Shot *shot, volery_world *workers) 
         task.composer.list = &lists[batches + 1];
         draw_list_begin(task.composer.list, lists->background, lists->clip);
     }
+    add_border(&task.composer);
     add_figures(&task.composer);
     for (size_t index = 0; index < drawing->list_count; index++)
         if (lists[index].failed) return false;

@@ -5,6 +5,8 @@
 
 enum { ARC_SEGMENTS = 96 };
 
+#define MIN_GAP 1.0f /* pixels; rounding a picture's sides to even numbers leaves this much */
+
 static Vertex figure_vertex(const Composer *composer, const OverlayFigure *figure, float x, float y,
                             float width) {
     return (Vertex){x,           y, width, look_opacity(composer->shot->look, figure->stroke), figure->color,
@@ -68,9 +70,39 @@ static void add_figure(const Composer *composer, const OverlayFigure *figure) {
         break;
     case FIGURE_BOID: {
         const Bird *bird = history_find(shot->history, figure->id);
-        if (bird) add_body(composer, bird, shot->look->styles[bird->species], figure->color, true);
+        if (bird) add_body(composer, bird, shot->look->styles[bird->species], figure->color, 1, true);
     }
     }
+}
+
+bool shot_shows_box(const Shot *shot) {
+    if (!shot->look->box || shot->space->open) return false;
+    const PixelRect world = world_rect(shot, &shot->camera);
+    return shot->space->dimensions == 3 ||
+           maxf(maxf(world.left, (float)shot->width - world.right),
+                maxf(world.top, (float)shot->height - world.bottom)) > MIN_GAP;
+}
+
+/* Where a flat world ends within the picture, a line inside its edge shows where boids turn or wrap. */
+void add_border(const Composer *composer) {
+    const Shot *shot = composer->shot;
+    if (shot->space->dimensions == 3 || !shot_shows_box(shot)) return;
+    const PixelRect world = world_rect(shot, &shot->camera);
+    const float width = roundf(line_width(shot)), picture[2] = {(float)shot->width, (float)shot->height};
+    const float sides[2][2] = {{world.left, world.right}, {world.top, world.bottom}};
+    const OverlayFigure line = {.color = shot->look->neutral, .stroke = BORDER_STRENGTH};
+    Vertex outline[5];
+    for (int index = 0; index < 5; index++) {
+        static const int corners[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
+        float place[2];
+        for (int axis = 0; axis < 2; axis++) {
+            const int side = corners[index][axis];
+            place[axis] = roundf(clamp(sides[axis][side], -2 * width, picture[axis] + 2 * width)) +
+                          (side ? -width : width) / 2;
+        }
+        outline[index] = figure_vertex(composer, &line, place[0], place[1], width);
+    }
+    draw_list_add(composer->list, PRIMITIVE_RIBBON, outline, 5);
 }
 
 void add_figures(const Composer *composer) {

@@ -37,13 +37,13 @@ static void read_styles(Look *look, const volery_scene *scene) {
                         (float)volery_scene_number(scene, "look.size")};
     int count = (int)volery_scene_number(scene, "species");
     look->predator_style = (BodyStyle){shared.shape, 2 * shared.size};
-    look->has_birds = shared.shape == SHAPE_BIRD;
+    look->has_birds = shared.shape >= SHAPE_BIRD;
     for (int species = 0; species < LOOK_SPECIES; species++) {
         look->styles[species] = shared;
         if (species >= count) continue;
         look->styles[species] = (BodyStyle){(BodyShape)species_number(scene, species, "look.shape"),
                                             (float)species_number(scene, species, "look.size")};
-        if (look->styles[species].shape == SHAPE_BIRD) look->has_birds = true;
+        if (look->styles[species].shape >= SHAPE_BIRD) look->has_birds = true;
     }
 }
 
@@ -114,6 +114,30 @@ static void read_colors(Look *look, const volery_scene *scene) {
     look->opacity_slope = 2 * sky_brightness / (sky_brightness + powf(palette_lightness(look->pale), 1.5f));
 }
 
+static float read_angle(const volery_scene *scene, const char *key, double otherwise) {
+    const double degrees = volery_scene_number(scene, key);
+    return (float)fmod((isnan(degrees) ? otherwise : degrees) / 360, 1) * FULL_TURN;
+}
+
+static void read_light(Look *look, const volery_scene *scene) {
+    const bool is_3d = volery_scene_number(scene, "dimensions") == 3;
+    look->has_ground = is_3d && !isnan(volery_scene_number(scene, "look.ground"));
+    look->ground = read_color(scene, "look.ground", look->obstacle);
+    look->has_sun = is_3d && !(isnan(volery_scene_number(scene, "look.sun.color")) &&
+                               isnan(volery_scene_number(scene, "look.sun.yaw")) &&
+                               isnan(volery_scene_number(scene, "look.sun.pitch")));
+    look->sunlight = read_color(scene, "look.sun.color", (Color){1, 0.92f, 0.8f});
+    look->sun_yaw = read_angle(scene, "look.sun.yaw", -35);
+    look->sun_pitch = read_angle(scene, "look.sun.pitch", 40);
+    look->caustics = is_3d ? (float)volery_scene_number(scene, "look.caustics") : 0;
+}
+
+Color look_obstacle_color(const Look *look, const volery_scene *scene, size_t index) {
+    char key[48];
+    (void)snprintf(key, sizeof key, "obstacles.list.%lu.color", (unsigned long)index);
+    return read_color(scene, key, look->obstacle);
+}
+
 void look_read(Look *look, const volery_scene *scene) {
     double focus = volery_scene_number(scene, "look.focus");
     look->focus = isnan(focus) ? LOOK_NO_FOCUS : (uint32_t)focus;
@@ -127,6 +151,7 @@ void look_read(Look *look, const volery_scene *scene) {
     read_styles(look, scene);
     read_speeds(look, scene);
     read_colors(look, scene);
+    read_light(look, scene);
 }
 
 /* Like atan2f, to 0.002 radians, which is a tenth of a hue; but it is several times as quick. */

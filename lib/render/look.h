@@ -11,7 +11,7 @@ enum { LOOK_HUES = 256, LOOK_SWATCHES = 4096, LOOK_SPECIES = PALETTE_CATEGORIES 
 
 /* These are in the order of their keys' choices. */
 typedef enum ColorBy { BY_HEADING, BY_SPEED, BY_NEIGHBORS, BY_GROUP, BY_SPECIES, BY_SINGLE } ColorBy;
-typedef enum BodyShape { SHAPE_TRIANGLE, SHAPE_ARROW, SHAPE_DOT, SHAPE_BIRD } BodyShape;
+typedef enum BodyShape { SHAPE_TRIANGLE, SHAPE_ARROW, SHAPE_DOT, SHAPE_BIRD, SHAPE_FISH } BodyShape;
 
 typedef struct BodyStyle {
     BodyShape shape;
@@ -27,6 +27,10 @@ typedef struct Look {
     Color ink, rules[3]; /* of the overlay: plain; separation, alignment and cohesion */
     BodyStyle styles[LOOK_SPECIES], predator_style;
     Color horizon; /* the sky at the bottom; the background where there is no gradient */
+    Color ground, sunlight;
+    float sun_yaw, sun_pitch; /* in radians, as the camera's */
+    float caustics;
+    bool has_ground, has_sun;
     float shutter; /* the time over which a body is blurred */
     float density;
     float trails;
@@ -36,7 +40,7 @@ typedef struct Look {
     uint32_t focus;
     bool pale; /* the sky is light */
     bool markers, box, transparent;
-    bool has_birds; /* some style has the bird shape, so attitudes are needed */
+    bool has_birds; /* some style is a bird or a fish, so attitudes are needed */
 } Look;
 
 /* A boid's colour, small enough to keep with every point of a trail. */
@@ -45,6 +49,9 @@ typedef struct Tint {
 } Tint;
 
 void look_read(Look *look, const volery_scene *scene);
+
+/* The colour of a record of `obstacles.list`. */
+Color look_obstacle_color(const Look *look, const volery_scene *scene, size_t index);
 
 /* The hue is the heading in the x-y plane. It fades to grey where that is undefined: along z, and at rest. */
 Tint tint_of_velocity(const float velocity[3]);

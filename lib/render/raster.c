@@ -29,7 +29,7 @@ typedef struct BandBuffer {
     int width; /* 0 until it is set up */
     LinearRgba *light;
     float *areas, *depths;
-    RayHit *hits;
+    SurfaceSample *samples; /* NULL until there is scenery in 3D */
     bool failed;
 } BandBuffer;
 
@@ -44,14 +44,15 @@ typedef struct RasterTask {
 static size_t canvas_pitch(int width) { return (size_t)width + 2 * (size_t)CANVAS_MARGIN; }
 
 size_t raster_bytes_per_thread(int width) {
-    return canvas_pitch(width) * CANVAS_ROWS * (sizeof(LinearRgba) + sizeof(float));
+    return canvas_pitch(width) * CANVAS_ROWS *
+           (sizeof(LinearRgba) + sizeof(float) + SCENERY_SAMPLES * sizeof(SurfaceSample));
 }
 
 static void band_buffer_free(BandBuffer *buffer) {
     free(buffer->light);
     free(buffer->areas);
     free(buffer->depths);
-    free(buffer->hits);
+    free(buffer->samples);
     *buffer = (BandBuffer){0};
 }
 
@@ -62,8 +63,7 @@ static bool band_buffer_init(BandBuffer *buffer, int width) {
     buffer->light = calloc(pitch * CANVAS_ROWS, sizeof *buffer->light);
     buffer->depths = calloc(pitch * CANVAS_ROWS, sizeof *buffer->depths);
     buffer->areas = calloc(pitch, sizeof *buffer->areas);
-    buffer->hits = calloc(pitch, sizeof *buffer->hits);
-    buffer->failed = !buffer->light || !buffer->depths || !buffer->areas || !buffer->hits;
+    buffer->failed = !buffer->light || !buffer->depths || !buffer->areas;
     if (!buffer->failed) buffer->width = width;
     return !buffer->failed;
 }
@@ -266,7 +266,15 @@ static void paint_band(void *context, size_t band, int worker) {
 
     for (int row = (int)canvas.clip.top; row < (int)canvas.clip.bottom; row++)
         fill(canvas_row(&canvas, row), (int)canvas.clip.left, (int)canvas.clip.right, sky_at(task, row));
-    if (list->scenery) paint_scenery(&canvas, list->scenery, list, buffer->hits);
+    if (canvas.depths && !buffer->samples)
+        buffer->samples =
+            calloc((size_t)image->width * RASTER_BAND_ROWS * SCENERY_SAMPLES, sizeof *buffer->samples);
+    buffer->failed = canvas.depths && !buffer->samples;
+    if (buffer->failed) return;
+    if (canvas.depths)
+        paint_scenery_3d(&canvas, list, buffer->samples);
+    else if (list->scenery)
+        paint_scenery_2d(&canvas, list->scenery);
     paint_primitives(task, &canvas, band);
     clear_outside_clip(task, &canvas);
     for (int row = first_row; row < end_row; row++) encode_row(task, canvas_row(&canvas, row), row);

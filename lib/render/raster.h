@@ -8,7 +8,7 @@
 #include "lib/render/scenery.h"
 
 /* With this many levels of linear light, every sRGB value survives a round trip. */
-enum { RASTER_BAND_ROWS = 16, RASTER_LEVELS = 8192, RASTER_TABLE = 2 * RASTER_LEVELS };
+enum { RASTER_BAND_ROWS = SCENERY_BAND_ROWS, RASTER_LEVELS = 8192, RASTER_TABLE = 2 * RASTER_LEVELS };
 
 /* Zero-initialise it. It reuses its memory between frames. */
 typedef struct Raster {

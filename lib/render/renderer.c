@@ -29,6 +29,7 @@ struct Renderer {
     Tint *tints;
     size_t tint_capacity;
     Overlay overlay;
+    ObstacleList obstacles;
     Scenery scenery;
     Framing framing;
     Shot shot;
@@ -99,7 +100,8 @@ void renderer_destroy(Renderer *renderer) {
     history_free(&renderer->history);
     history_free(&renderer->predators);
     overlay_free(&renderer->overlay);
-    free(renderer->scenery.solids);
+    obstacle_list_free(&renderer->obstacles);
+    scenery_free(&renderer->scenery);
     free(renderer->tints);
     free(renderer->image.opacities);
     drawing_free(&renderer->drawing);
@@ -186,11 +188,11 @@ static bool compose_frame(Renderer *renderer, volery_world *world, bool plain) {
                  .width = renderer->image.width,
                  .height = renderer->image.height,
                  .plain = plain};
-    renderer->scenery.look = &renderer->look;
-    renderer->scenery.camera = shot.camera;
     renderer->shot = shot;
     if (!overlay_read(&renderer->overlay, &renderer->look, world) ||
-        !scenery_read(&renderer->scenery, world, &renderer->space, &region) ||
+        !obstacle_list_read(&renderer->obstacles, world, &renderer->look) ||
+        !scenery_build(&renderer->scenery, &renderer->obstacles, &shot, &region) ||
+        !scenery_bin_triangles(&renderer->scenery, shot.width, shot.height) ||
         !drawing_compose(&renderer->drawing, &shot, world))
         return false;
     if (renderer->scenery.count > 0) renderer->drawing.lists->scenery = &renderer->scenery;

@@ -215,36 +215,25 @@ void web_pick_influence(const Viewport *viewport, float x, float y, float pixels
     take_number(maxf(radius, ROUNDING_MARGIN / camera->scale));
 }
 
-/* The signed distance to the surface: negative inside. */
-static float obstacle_gap(const volery_obstacle *obstacle, const float point[3], int dimensions) {
-    if (obstacle->shape == VOLERY_SHAPE_PLANE)
-        return dot(point, obstacle->direction) - dot(obstacle->position, obstacle->direction);
-    float outside[3] = {0}, inside = -INFINITY;
-    for (int axis = 0; axis < (dimensions == 3 ? 3 : 2); axis++) {
-        const float beyond = fabsf(point[axis] - obstacle->position[axis]) - obstacle->half_size[axis];
-        outside[axis] = maxf(beyond, 0);
-        inside = maxf(inside, beyond);
-    }
-    return sqrtf(dot(outside, outside)) + minf(inside, 0) - obstacle->radius;
-}
-
 /* How many pixels the solid is drawn from the pixel, with the depth of what is drawn there. */
 static float pixels_to_solid(const Viewport *viewport, const Solid *solid, float x, float y, float *depth) {
     const Camera *camera = &viewport->shot.camera;
     const int dimensions = viewport->shot.space->dimensions;
-    const DrawList list = {.scenery = &viewport->scenery, .height = (float)viewport->shot.height};
     const Ray ray = camera_ray(camera, x, y);
     RayHit hit;
-    float normal[3], point[3];
-    if (dimensions == 3 && solid_raycast(&list, solid, x, y, &hit, normal)) {
+    float point[3];
+    if (solid->is_ground) return INFINITY;
+    if (dimensions == 3 && (solid_is_mesh(solid) ? mesh_raycast(&viewport->scenery, solid, x, y, &hit)
+                                                 : solid_raycast(camera, solid, x, y, &hit))) {
         *depth = hit.depth;
         return 0;
     }
-    if (dimensions == 3 && solid->obstacle.shape == VOLERY_SHAPE_PLANE) return INFINITY;
+    if (dimensions == 3 && (solid->obstacle.shape == VOLERY_SHAPE_PLANE || solid_is_mesh(solid)))
+        return INFINITY;
     const Projection center = camera_project(camera, solid->obstacle.position);
     if (center.magnification == 0) return INFINITY;
     ray_at(&ray, center.depth, point);
-    const float gap = obstacle_gap(&solid->obstacle, point, dimensions);
+    const float gap = solid_gap(&viewport->scenery, solid, point, dimensions);
     /* In 2D, of obstacles that overlap, the one that the pixel is deepest in counts as nearest. */
     *depth = dimensions == 3 ? center.depth : gap;
     return maxf(gap, 0) * camera->scale * center.magnification;
@@ -266,9 +255,10 @@ static void find_own_point(const Viewport *viewport, const Solid *solid, float b
             point[other] = obstacle->position[other] - behind * obstacle->direction[other];
         point[axis] += (side % 2 ? 0.7f : -0.7f) * minf(obstacle->half_size[axis] + obstacle->radius,
                                                         (solid->high[axis] - solid->low[axis]) / 2);
-        if (obstacle_gap(obstacle, point, dimensions) > 0) continue;
+        if (solid_gap(scenery, solid, point, dimensions) > 0) continue;
         for (const Solid *other = scenery->solids; other < scenery->solids + scenery->count; other++)
-            if (other != solid) gap = minf(gap, obstacle_gap(&other->obstacle, point, dimensions));
+            if (other != solid && !other->is_ground && !solid_is_mesh(other))
+                gap = minf(gap, solid_gap(scenery, other, point, dimensions));
         if (gap <= widest) continue;
         widest = gap;
         memcpy(best, point, sizeof point);
@@ -288,8 +278,12 @@ void web_pick_obstacle(const Viewport *viewport, float x, float y, float pixels)
         nearest = &viewport->scenery.solids[index];
     }
     if (!nearest) return;
-    find_own_point(viewport, nearest, point);
+    /* These need not hold their own centres, so the point is the one that is drawn at the pixel. */
+    const bool at_pixel = nearest->obstacle.hollow || nearest->corners.count > 0;
+    const Ray ray = camera_ray(&viewport->shot.camera, x, y);
+    ray_at(&ray, viewport->shot.space->dimensions == 3 ? nearest_depth : 0, point);
+    if (!at_pixel) find_own_point(viewport, nearest, point);
     take_number(pixels);
     take_point(viewport, point);
-    take_number(0.5f / viewport->shot.camera.scale);
+    take_number((at_pixel ? pixels + ROUNDING_MARGIN : 0.5f) / viewport->shot.camera.scale);
 }

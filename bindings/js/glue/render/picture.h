@@ -7,9 +7,10 @@
 #include "lib/render/scenery.h"
 
 enum { AGENT_GROUPS = 2 }; /* the boids and the predators */
+enum { TEXTURE_WIDTH = 2048 };
 
 /* It is transferred as one block: this struct, each history's birds and knots, the figures, the
- * obstacles and the influences. */
+ * obstacles, the influences and, if they have changed, the meshes' corners. So no picture may be skipped. */
 typedef struct Picture {
     Look look;
     Space space;
@@ -17,9 +18,10 @@ typedef struct Picture {
     Region region;
     TrailHistory histories[AGENT_GROUPS];
     Overlay overlay;
-    const volery_obstacle *obstacles;
+    ObstacleList obstacles;
     const volery_influence *influences;
-    size_t obstacle_count, influence_count, reference_count;
+    size_t influence_count, reference_count;
+    bool has_corners;
 } Picture;
 
 /* A picture as the page's camera sees it. */
@@ -29,6 +31,8 @@ typedef struct Viewport {
     Shot shot;
     Scenery scenery;
     DrawList list;
+    Corner *corners; /* the latest that a picture had */
+    uint32_t corner_version;
 } Viewport;
 
 /* As 0xrrggbb. */

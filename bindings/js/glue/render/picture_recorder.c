@@ -19,20 +19,20 @@ typedef struct PictureRecorder {
     Picture picture;
     Framing framing;
     Tint *tints;
-    volery_obstacle *obstacles;
     volery_influence *influences;
-    size_t tint_capacity, obstacle_capacity, influence_capacity;
+    size_t tint_capacity, influence_capacity;
     double dt;
     uint64_t next_scene_read;
     float planned_steps;
     size_t planned_count;
+    uint32_t sent_mesh_version;
 } PictureRecorder;
 
 FOR_PAGE PictureRecorder *web_recorder_create(const volery_world *world);
 FOR_PAGE void web_recorder_destroy(PictureRecorder *recorder);
 FOR_PAGE void web_recorder_step(PictureRecorder *recorder, volery_world *world);
 FOR_PAGE bool web_recorder_update(PictureRecorder *recorder, volery_world *world);
-FOR_PAGE void web_picture_parts(const PictureRecorder *recorder);
+FOR_PAGE void web_picture_parts(PictureRecorder *recorder);
 FOR_PAGE bool web_focus_values(const PictureRecorder *recorder, volery_world *world);
 
 static const volery_flock *group_of(const volery_world *world, int group) {
@@ -86,7 +86,7 @@ void web_recorder_destroy(PictureRecorder *recorder) {
     for (int group = 0; group < AGENT_GROUPS; group++) history_free(&recorder->picture.histories[group]);
     overlay_free(&recorder->picture.overlay);
     free(recorder->tints);
-    free(recorder->obstacles);
+    obstacle_list_free(&recorder->picture.obstacles);
     free(recorder->influences);
     free(recorder);
 }
@@ -125,20 +125,6 @@ void web_recorder_step(PictureRecorder *recorder, volery_world *world) {
     (void)observe(recorder, world, false);
 }
 
-static bool read_obstacles(PictureRecorder *recorder, volery_world *world) {
-    size_t count = 0;
-    for (const volery_obstacle *obstacle = NULL; (obstacle = volery_obstacle_at(world, count)) != NULL;) {
-        volery_obstacle *obstacles =
-            array_reserve(recorder->obstacles, &recorder->obstacle_capacity, count + 1, sizeof *obstacles);
-        if (!obstacles) return false;
-        recorder->obstacles = obstacles;
-        obstacles[count++] = *obstacle;
-    }
-    recorder->picture.obstacles = recorder->obstacles;
-    recorder->picture.obstacle_count = count;
-    return true;
-}
-
 static bool read_influences(PictureRecorder *recorder, volery_world *world) {
     const size_t count = (size_t)volery_scene_number(volery_world_scene(world), "influences");
     volery_influence *influences =
@@ -157,8 +143,8 @@ bool web_recorder_update(PictureRecorder *recorder, volery_world *world) {
     if (!observe(recorder, world, true)) return false;
     picture->region = picture->view.follows ? framing_region(&recorder->framing, picture->histories)
                                             : space_region(&picture->space);
-    return overlay_read(&picture->overlay, &picture->look, world) && read_obstacles(recorder, world) &&
-           read_influences(recorder, world);
+    return overlay_read(&picture->overlay, &picture->look, world) &&
+           obstacle_list_read(&picture->obstacles, world, &picture->look) && read_influences(recorder, world);
 }
 
 static void take_part(const void *part, size_t size) {
@@ -167,8 +153,11 @@ static void take_part(const void *part, size_t size) {
 }
 
 /* Sends the page the address and the size of each part of the block. */
-void web_picture_parts(const PictureRecorder *recorder) {
-    const Picture *picture = &recorder->picture;
+void web_picture_parts(PictureRecorder *recorder) {
+    Picture *picture = &recorder->picture;
+    const MeshStore *meshes = &picture->obstacles.meshes;
+    picture->has_corners = meshes->version != recorder->sent_mesh_version;
+    recorder->sent_mesh_version = meshes->version;
     take_part(picture, sizeof *picture);
     for (const TrailHistory *history = picture->histories; history < picture->histories + AGENT_GROUPS;
          history++) {
@@ -176,8 +165,9 @@ void web_picture_parts(const PictureRecorder *recorder) {
         take_part(history->knots, history->count * (size_t)history->length * sizeof(Knot));
     }
     take_part(picture->overlay.figures, picture->overlay.count * sizeof(OverlayFigure));
-    take_part(picture->obstacles, picture->obstacle_count * sizeof(volery_obstacle));
+    take_part(picture->obstacles.solids, picture->obstacles.count * sizeof(Solid));
     take_part(picture->influences, picture->influence_count * sizeof(volery_influence));
+    if (picture->has_corners) take_part(meshes->corners, meshes->corner_count * sizeof(Corner));
 }
 
 static void take_force(const float force[3], Color color) {

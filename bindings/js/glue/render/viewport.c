@@ -8,7 +8,7 @@
 #include <string.h>
 
 FOR_PAGE Viewport *web_viewport_create(void);
-FOR_PAGE void web_viewport_load(Viewport *viewport, Picture *block);
+FOR_PAGE bool web_viewport_load(Viewport *viewport, Picture *block);
 FOR_PAGE bool web_viewport_aim(Viewport *viewport, int width, int height, float zoom, double yaw,
                                double pitch, double x, double y, double z);
 FOR_PAGE void web_viewport_describe(const Viewport *viewport);
@@ -23,17 +23,36 @@ static void *next_part(char **rest, size_t size) {
     return part;
 }
 
-/* The caller keeps ownership of the block. Its pointers, which were the worker's, are relocated into it. */
-void web_viewport_load(Viewport *viewport, Picture *block) {
+/* With a texture's row to spare, since whole rows are uploaded. */
+static bool keep_corners(Viewport *viewport, const Corner *corners, size_t count) {
+    free(viewport->corners);
+    viewport->corners = malloc((count + TEXTURE_WIDTH) * sizeof *corners);
+    viewport->corner_version++;
+    if (viewport->corners) memcpy(viewport->corners, corners, count * sizeof *corners);
+    return viewport->corners != NULL;
+}
+
+/* The caller keeps ownership of the block. Its pointers, which were the worker's, are relocated into it.
+ * Returns false when out of memory. */
+bool web_viewport_load(Viewport *viewport, Picture *block) {
     char *rest = (char *)(block + 1);
     for (TrailHistory *history = block->histories; history < block->histories + AGENT_GROUPS; history++) {
         history->birds = next_part(&rest, history->count * sizeof(Bird));
         history->knots = next_part(&rest, history->count * (size_t)history->length * sizeof(Knot));
     }
     block->overlay.figures = next_part(&rest, block->overlay.count * sizeof(OverlayFigure));
-    block->obstacles = next_part(&rest, block->obstacle_count * sizeof(volery_obstacle));
-    block->influences = next_part(&rest, 0);
+    ObstacleList *obstacles = &block->obstacles;
+    obstacles->solids = next_part(&rest, obstacles->count * sizeof(Solid));
+    block->influences = next_part(&rest, block->influence_count * sizeof(volery_influence));
     viewport->picture = block;
+    const size_t corner_count = obstacles->meshes.corner_count;
+    const bool kept = block->has_corners ? keep_corners(viewport, next_part(&rest, 0), corner_count)
+                                         : viewport->corners || corner_count == 0;
+    obstacles->meshes = (MeshStore){.corners = viewport->corners,
+                                    .corner_count = kept ? corner_count : 0,
+                                    .version = viewport->corner_version};
+    if (!kept) obstacles->count = 0;
+    return kept;
 }
 
 /* Takes the `camera.*` keys, with NaN for null. Returns false when out of memory. */
@@ -55,13 +74,7 @@ bool web_viewport_aim(Viewport *viewport, int width, int height, float zoom, dou
                                         picture->space.dimensions, width, height),
                .width = width,
                .height = height};
-    viewport->scenery.look = &picture->look;
-    viewport->scenery.camera = viewport->shot.camera;
-    viewport->scenery.count = 0;
-    for (size_t index = 0; index < picture->obstacle_count; index++)
-        if (!scenery_add(&viewport->scenery, &picture->obstacles[index], &picture->space, &picture->region))
-            return false;
-    return true;
+    return scenery_build(&viewport->scenery, &picture->obstacles, &viewport->shot, &picture->region);
 }
 
 /* Sends the page a `ViewInfo` of render/viewport.ts. */
@@ -83,7 +96,7 @@ void web_viewport_describe(const Viewport *viewport) {
     const Look *look = shot->look;
     take_color(look->background);
     take_number(shot->view->follows);
-    take_number(look->box && !shot->space->open);
+    take_number(shot_shows_box(shot));
     take_number(look->has_birds);
     take_number(look->horizon.red != look->background.red || look->horizon.green != look->background.green ||
                 look->horizon.blue != look->background.blue);
@@ -135,7 +148,8 @@ void web_figures(Viewport *viewport) {
 static bool paint_image(Viewport *viewport, const Image *image) {
     Drawing drawing = {0};
     Raster raster = {0};
-    bool ready = drawing_compose(&drawing, &viewport->shot, NULL);
+    bool ready = scenery_bin_triangles(&viewport->scenery, image->width, image->height) &&
+                 drawing_compose(&drawing, &viewport->shot, NULL);
     if (ready && viewport->scenery.count > 0) drawing.lists->scenery = &viewport->scenery;
     ready = ready && raster_paint(&raster, drawing.lists, drawing.list_count, image, NULL);
     raster_free(&raster);

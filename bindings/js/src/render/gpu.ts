@@ -2,23 +2,27 @@
 // vertex's number: without a GPU's help, that is ten times as fast as instancing.
 
 import { type Canvas, fitCanvas } from "./figures";
+import { Multisampler } from "./multisampler";
 import birds from "./shaders/birds.glsl";
 import bodies from "./shaders/bodies.glsl";
 import box from "./shaders/box.glsl";
 import common from "./shaders/common.glsl";
+import lighting from "./shaders/lighting.glsl";
+import meshes from "./shaders/meshes.glsl";
 import sky from "./shaders/sky.glsl";
 import solids from "./shaders/solids.glsl";
 import segment from "./shaders/segment.glsl";
 import trails from "./shaders/trails.glsl";
 import { ScratchBuffer, type Viewport, type ViewInfo, TEXEL_BYTES, TEXTURE_WIDTH } from "./viewport";
 
-const SOURCES = { birds, bodies, sky, solids, trails: segment + trails, box: segment + box };
+const SOURCES = { birds, bodies, sky, solids: lighting + solids, meshes: lighting + meshes, trails: segment + trails, box: segment + box };
 type ProgramName = keyof typeof SOURCES;
 
 /** The samplers, in the order of their texture units. */
-const TEXTURES = ["birds", "knots", "solids", "silhouettes"] as const;
+const TEXTURES = ["birds", "knots", "solids", "silhouettes", "corners", "shadows", "flockShadows"] as const;
+type TextureName = (typeof TEXTURES)[number];
 
-const [BIRD_TEXELS, SILHOUETTE_TEXELS, SOLID_TEXELS, BOX_EDGES] = [2, 7, 6, 12];
+const [BIRD_TEXELS, SILHOUETTE_TEXELS, SOLID_TEXELS, BOX_EDGES] = [2, 8, 11, 12];
 const [TRIANGLE, QUAD] = [3, 6];
 
 /** In a larger flock, nobody could see that a boid on a torus's seam shows on one side only. */
@@ -31,6 +35,8 @@ export class Gpu {
     { program: WebGLProgram; each: WebGLUniformLocation | null }
   >();
   private rows: number[] = [];
+  private readonly versions = new Map<TextureName, number>();
+  private multisampler!: Multisampler;
   private ready = false;
 
   /** Null where there is no WebGL2. `changed` is called when the context is lost, and when it is back. */
@@ -71,6 +77,8 @@ export class Gpu {
   private prepare(): void {
     const { gl } = this;
     this.programs.clear();
+    this.versions.clear();
+    this.multisampler = new Multisampler(gl);
     this.rows = TEXTURES.map(() => 1);
     TEXTURES.forEach((_, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
@@ -87,12 +95,14 @@ export class Gpu {
 
   private drawAll(view: ViewInfo): void {
     const { gl, viewport } = this;
+    const meshes = this.uploadScenery();
+    if (meshes.length > 0) this.multisampler.begin(view.width, view.height);
     this.clear(view);
     for (const group of [0, 1]) {
       const [uniforms, size, count, segments, knots, knotCount] = viewport.collect("web_pack_group", group);
       if (group > 0 && count === 0) break;
       gl.bufferData(gl.UNIFORM_BUFFER, new Uint8Array(viewport.core.buffer, uniforms, size), gl.DYNAMIC_DRAW);
-      if (group === 0) this.drawScenery(view);
+      if (group === 0) this.drawScenery(view, meshes);
       const birdCount = view.birds ? count : 0;
       const packed = this.scratch.reserve(
         (count * BIRD_TEXELS + birdCount * SILHOUETTE_TEXELS) * TEXEL_BYTES,
@@ -107,6 +117,7 @@ export class Gpu {
       this.run("bodies", count * TRIANGLE, passes);
       this.run("birds", birdCount * QUAD, passes);
     }
+    if (meshes.length > 0) this.multisampler.resolve();
   }
 
   private clear({ width, height, background, transparent }: ViewInfo): void {
@@ -132,20 +143,47 @@ export class Gpu {
     gl.scissor(left, height - bottom, right - left, bottom - top);
   }
 
+  /** Returns four numbers for each mesh, as `web_pack_solids` sends them. */
+  private uploadScenery(): number[] {
+    const { viewport } = this;
+    const count = viewport.call("web_solid_count");
+    const packed = this.scratch.reserve(count * SOLID_TEXELS * TEXEL_BYTES);
+    const meshes = viewport.collect("web_pack_solids", packed);
+    this.upload("solids", packed, count * SOLID_TEXELS);
+    const textures = viewport.collect("web_scenery_textures");
+    for (const name of ["corners", "shadows"] as const) {
+      const [address, texels, version] = textures.splice(0, 3);
+      if (texels === 0 || this.versions.get(name) === version) continue;
+      this.upload(name, address, texels);
+      this.versions.set(name, version);
+    }
+    this.upload("flockShadows", textures[0], textures[1]);
+    return meshes;
+  }
+
   /** Only obstacles hide by depth. Boids are sorted instead, which keeps their edges smooth. */
-  private drawScenery(view: ViewInfo): void {
-    const { gl, viewport } = this;
+  private drawScenery(view: ViewInfo, meshes: number[]): void {
+    const { gl } = this;
     const { is3d } = view;
     if (view.hasGradient && !view.transparent) this.run("sky", QUAD, 1);
     this.clip(view);
-    const count = viewport.call("web_solid_count");
-    const packed = this.scratch.reserve(count * SOLID_TEXELS * TEXEL_BYTES);
-    viewport.call("web_pack_solids", packed);
-    this.upload("solids", packed, count * SOLID_TEXELS);
+    const count = this.viewport.call("web_solid_count");
     if (is3d && count > 0) gl.enable(gl.DEPTH_TEST);
+    for (let at = 0; at < meshes.length; at += 4) this.drawMesh(meshes.slice(at, at + 4));
     this.run("solids", count * QUAD, is3d ? 1 : 2);
     gl.depthMask(false);
-    if (is3d && view.showsBox) this.run("box", BOX_EDGES * QUAD, 1);
+    if (view.showsBox) this.run("box", (is3d ? BOX_EDGES : 4) * QUAD, 1);
+  }
+
+  /** A hollow mesh's outer wall shows only from inside. */
+  private drawMesh([solid, first, wallEnd, end]: number[]): void {
+    const { gl } = this;
+    if (!this.use("meshes", solid)) return;
+    gl.enable(gl.CULL_FACE);
+    gl.cullFace(gl.FRONT);
+    gl.drawArrays(gl.TRIANGLES, first, wallEnd - first);
+    gl.disable(gl.CULL_FACE);
+    gl.drawArrays(gl.TRIANGLES, wallEnd, end - wallEnd);
   }
 
   private allocate(rows: number): void {
@@ -164,7 +202,7 @@ export class Gpu {
   }
 
   /** It takes whole rows, for which every `ScratchBuffer` has bytes to spare. */
-  private upload(name: (typeof TEXTURES)[number], address: number, texels: number): void {
+  private upload(name: TextureName, address: number, texels: number): void {
     const { gl } = this;
     const unit = TEXTURES.indexOf(name);
     const rows = Math.ceil(texels / TEXTURE_WIDTH);
@@ -181,13 +219,17 @@ export class Gpu {
 
   private run(name: ProgramName, vertices: number, passes: number): void {
     const { gl } = this;
-    if (vertices === 0) return;
+    if (vertices > 0 && this.use(name, vertices)) gl.drawArrays(gl.TRIANGLES, 0, vertices * passes);
+  }
+
+  private use(name: ProgramName, each: number): boolean {
+    const { gl } = this;
     if (!this.programs.has(name)) this.link(name);
     const linked = this.programs.get(name);
-    if (!linked) return;
+    if (!linked) return false;
     gl.useProgram(linked.program);
-    gl.uniform1i(linked.each, vertices);
-    gl.drawArrays(gl.TRIANGLES, 0, vertices * passes);
+    gl.uniform1i(linked.each, each);
+    return true;
   }
 
   /** A driver that refuses a shader leaves the drawing to the processor. */

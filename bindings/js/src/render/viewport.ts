@@ -17,9 +17,9 @@ export interface ViewInfo {
   open: boolean;
   /** The camera goes after the flock. */
   follows: boolean;
-  /** In 3D, the box's edges show. */
+  /** The box's edges show. */
   showsBox: boolean;
-  /** Some boids have the shape of birds. */
+  /** Some boids have the shape of birds or fish. */
   birds: boolean;
   /** The sky has a gradient. */
   hasGradient: boolean;
@@ -72,7 +72,7 @@ export class Viewport {
   load(block: ArrayBuffer): void {
     const address = this.block.reserve(block.byteLength);
     new Uint8Array(this.core.buffer).set(new Uint8Array(block), address);
-    this.call("web_viewport_load", address);
+    checkMemory(this.call("web_viewport_load", address));
   }
 
   aim(camera: CameraKeys, width: number, height: number): ViewInfo {

@@ -1,12 +1,13 @@
-// Boids in the shape of birds. lib/render/birds.c has posed them; each is a square round its silhouette.
+// Boids in the shape of birds and fish. lib/render has posed them; each is a square round its silhouette.
 
-// The `Silhouette` of lib/render/birds.h, two points to each, in pixels.
+// The `Silhouette` of lib/render/birds.h, two points to each, in pixels. A fish's run round its outline.
 flat VARYING vec4 spine, wristAndTip, elbowAndWrist, tipAndElbow, beakAndFlank, rumpAndFlank, tail;
 flat VARYING vec4 color;
+flat VARYING int shape;
 VARYING vec2 spot;
 
 #ifdef VERTEX
-vec4 part(int bird, int index) { return uintBitsToFloat(fetch(silhouettes, 7 * bird + index)); }
+vec4 part(int bird, int index) { return uintBitsToFloat(fetch(silhouettes, 8 * bird + index)); }
 
 void main() {
   int bird = vertexNumber() / 6;
@@ -14,7 +15,8 @@ void main() {
   vec3 position = uintBitsToFloat(first.xyz);
   vec4 style = styleOf(first.w);
   gl_Position = CULLED;
-  if (int(style.x) != BIRD || (secondPass() && !crossSeam(position, style.y))) return;
+  shape = int(style.x);
+  if (shape < BIRD || (secondPass() && !crossSeam(position, style.y))) return;
   vec4 projected = project(position);
   if (projected.w == 0.0) return;
 
@@ -27,10 +29,11 @@ void main() {
   beakAndFlank = size * part(bird, 4);
   rumpAndFlank = size * part(bird, 5);
   tail = size * part(bird, 6);
-  color = vec4(mix(skyAt(projected.y), colorOf(first.w), groupOpacity * visibility(projected.z)), 1.0);
+  color = vec4(mix(skyAt(projected.y), clamp(colorOf(first.w) * part(bird, 7).x, 0.0, 1.0), groupOpacity * visibility(projected.z)), 1.0);
   vec4 reach = max(max(abs(wristAndTip), abs(tipAndElbow)), max(abs(beakAndFlank), abs(tail)));
+  reach = max(reach, max(abs(spine), abs(elbowAndWrist)));
   spot = (2.0 * quadCorner() - 1.0) * (max(max(reach.xy, reach.zw), 0.3 * size) + 1.0);
-  gl_Position = onScreen(projected.xy + spot, projected.z);
+  gl_Position = onScreen(projected.xy + spot, bodyDepth(projected.z, style.y));
 }
 
 #else
@@ -57,10 +60,24 @@ float past(vec2 wrist, vec2 tip, vec2 elbow) {
   return max(1.0 - quad(spine.xy, wrist, elbow, spine.zw) - triangle(wrist, tip, elbow), 0.0);
 }
 
-void main() {
+// The two edges that lead from the last point of one pair through the next pair.
+float besidePair(vec4 last, vec4 pair) { return beside(last.zw, pair.xy) + beside(pair.xy, pair.zw); }
+
+float fish() {
+  return abs(besidePair(tail, spine) + besidePair(spine, wristAndTip) + besidePair(wristAndTip, elbowAndWrist) +
+             besidePair(elbowAndWrist, tipAndElbow) + besidePair(tipAndElbow, beakAndFlank) +
+             besidePair(beakAndFlank, rumpAndFlank) + besidePair(rumpAndFlank, tail));
+}
+
+float bird() {
   float open = past(wristAndTip.xy, wristAndTip.zw, elbowAndWrist.xy) * past(elbowAndWrist.zw, tipAndElbow.xy, tipAndElbow.zw);
   open *= 1.0 - quad(beakAndFlank.xy, beakAndFlank.zw, rumpAndFlank.xy, rumpAndFlank.zw);
   open *= 1.0 - triangle(spine.xy, tail.xy, tail.zw);
-  paint(color.rgb, open > 0.999 ? 0.0 : 1.0 - open);
+  return 1.0 - open;
+}
+
+void main() {
+  float coverage = shape == FISH ? fish() : bird();
+  paint(color.rgb, coverage < 0.001 ? 0.0 : min(coverage, 1.0));
 }
 #endif

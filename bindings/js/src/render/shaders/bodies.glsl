@@ -36,10 +36,10 @@ void main() {
     outline = vec4(0.0, 0.0, sqrt(max(area, 1.0)) / 2.0, 0.0);
     color.a = min(area, 1.0);
   }
-  if (shape == BIRD) return;
+  if (shape >= BIRD) return;
   float reach = max(outline.z, -outline.y) + 1.0;
   spot = reach * (corner == 0 ? vec2(2.1, 0.0) : vec2(-1.0, corner == 1 ? 1.75 : -1.75));
-  gl_Position = onScreen(projected.xy + spot.x * heading + spot.y * vec2(-heading.y, heading.x), projected.z);
+  gl_Position = onScreen(projected.xy + spot.x * heading + spot.y * vec2(-heading.y, heading.x), bodyDepth(projected.z, style.y));
 }
 
 #else

@@ -4,7 +4,7 @@ precision highp float;
 precision highp int;
 precision highp usampler2D;
 
-// `Uniforms` of core/picture_packing.c. Colours are in linear light, and lengths on the screen in pixels.
+// `Uniforms` of glue/render/picture_packing.c. Colours are in linear light, and lengths on the screen in pixels.
 layout(std140) uniform Shot {
   vec3 target;     float scale;
   vec3 right;      float nearness;
@@ -15,25 +15,30 @@ layout(std140) uniform Shot {
   vec3 background; float opacitySlope;
   vec3 horizon;    float transparent;
   vec3 neutral;    float boxOpacity;
-  vec3 obstacle;   float pale;
-  vec3 rim;        float lineWidth;
+  vec3 ink;        float lineWidth;
   float boidLength, groupOpacity, lastFraction, isPredator;
   float newestKnot, ringLength, firstKnot, segments;
-  float haze;
-  vec4 outlines[4]; // nose, wing, span, tail
+  float haze, skyHeight, pale;
+  vec3 toward;     float hasSun;
+  vec3 sunlight;   float caustics;
+  vec3 skylight;   float causticScale;
+  vec3 bounce;     float causticPhase;
+  vec3 sunTarget;  float sunScale;
+  vec3 sunRight, sunUp;
+  vec4 outlines[5]; // nose, wing, span, tail
   vec4 styles[16];  // shape, size
   vec4 wheel[256];
   vec4 tapers[257]; // width, opacity
 };
 
 const float NEAREST = 0.1;
-const int DOT = 2, BIRD = 3, SPECK = -1;
+const int DOT = 2, BIRD = 3, FISH = 4, SPECK = -1;
 
 // A shorter boid is a square of its area, as in lib/render/compose.c.
 const float LONGEST_SPECK = 2.5;
 
 vec3 skyAt(float y) {
-  vec3 root = mix(sqrt(background), sqrt(horizon), clamp(y / screen.y, 0.0, 1.0));
+  vec3 root = mix(sqrt(background), sqrt(horizon), clamp(y / skyHeight, 0.0, 1.0));
   return root * root;
 }
 
@@ -46,18 +51,18 @@ float hazeAmount(float depth) {
   return nearness == 0.0 ? 0.0 : min(haze * clamp(0.35 + 0.8 * depth / depthRange, 0.0, 1.0), 1.0);
 }
 
-// From -1 to 1.
-float normalizedDepth(float depth) { return nearness == 0.0 ? 0.0 : depth / (abs(depth) + depthRange); }
+// From -1 at the near plane to 1. It is linear across the screen, as a triangle's depth must be.
+float normalizedDepth(float depth) { return 1.0 - 2.0 * NEAREST / max(1.0 + depth * nearness, NEAREST); }
+
+uniform usampler2D birds, knots, solids, silhouettes, corners, shadows, flockShadows;
+uniform int each; // vertices to a pass; for a mesh, its place among the solids
+
+uvec4 fetch(usampler2D texels, int index) { return texelFetch(texels, ivec2(index & 2047, index >> 11), 0); }
 
 #ifdef VERTEX
 #define VARYING out
 
-uniform usampler2D birds, knots, solids, silhouettes;
-uniform int each; // vertices to a pass
-
 const vec4 CULLED = vec4(2.0, 2.0, 2.0, 1.0);
-
-uvec4 fetch(usampler2D texels, int index) { return texelFetch(texels, ivec2(index & 2047, index >> 11), 0); }
 
 bool secondPass() { return gl_VertexID >= each; }
 int vertexNumber() { return secondPass() ? gl_VertexID - each : gl_VertexID; }
@@ -89,6 +94,9 @@ vec3 colorOf(uint tint) {
 
 // The third byte is the species.
 vec4 styleOf(uint bytes) { return styles[bytes >> 16 & 15u]; }
+
+// The depth of a body's near side, so that the surface that it sits on does not hide it.
+float bodyDepth(float depth, float size) { return depth - 0.5 * boidLength * size / scale; }
 
 // Takes a boid of that size to where it shows across a torus's seam. Returns false if it is near none.
 bool crossSeam(inout vec3 position, float size) {
