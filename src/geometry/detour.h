@@ -9,6 +9,7 @@ typedef struct DetourQuery {
     float offset[3]; /* to the destination */
     float arrival;   /* a surface as near as this to the destination is not in the way */
     float reach;     /* how far the agent looks */
+    float margin;    /* how far it would keep from an edge */
     uint64_t key;    /* for random numbers */
     uint32_t id;
 } DetourQuery;

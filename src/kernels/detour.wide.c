@@ -10,6 +10,7 @@ vec KERNEL(vl_way_to)(const StepParameters *step, const Tile *tile, int i, vec o
         const size_t row = tile->first + (size_t)(i + lane);
         DetourQuery query = {.arrival = arrival,
                              .reach = step->look_ahead,
+                             .margin = step->obstacle_margin,
                              .key = step_key(step, PURPOSE_DETOUR),
                              .id = tile->from->id[row]};
         EACH_AXIS(axis) {
