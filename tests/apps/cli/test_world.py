@@ -163,3 +163,15 @@ def test_a_start_may_hold_the_boid_that_leads(volery):
     volery.write("b.csv", "id,x,y,vx,vy\n900,5,5,1,0\n")
     assert volery.json("run", "--start", "b.csv", "--steps", 1,
                        "--set", "leaders.0.boid=900")["count"] == 1
+
+
+@pytest.mark.parametrize("model", ["proportional", "reynolds", "unit", "blend"])
+def test_a_scene_without_a_format_gets_its_boids_round_a_wall(volery, model):
+    volery.write("wall.json", json.dumps({
+        "model": model, "world": {"edges": "open"},
+        "obstacles": {"list": [{"shape": "box", "x": 400, "y": 300, "width": 10, "height": 200}]},
+        "influences": [{"kind": "goal", "x": 600, "y": 300, "radius": 40}]}))
+    volery.json("run", "wall.json", "--count", 30, "--steps", 600, "--every", 600, "--tracks", "t.csv")
+    rows = volery.rows("t.csv")
+    assert sum(float(row["x"]) < 395 for row in rows[:30]) > 5
+    assert all(float(row["x"]) > 405 for row in rows[30:])

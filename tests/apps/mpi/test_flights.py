@@ -15,7 +15,7 @@ OUTPUTS = ["--measures", "m.csv", "--tracks", "t.npy", "--save", "end.volery", "
 LINES = (ROOT / "tests/determinism/flights.txt").read_text().splitlines()
 FLIGHTS = {line.split()[0]: line.split()[3:] for line in LINES if line and line[0] != "#"}
 QUICK = ("timeline_2d", "timeline_3d", "hunt_3d", "leaders_2d", "nearest_3d", "v_2d", "living_crowd_briefly",
-         "shape_2d", "perch_3d")
+         "terrain_3d", "shape_2d", "perch_3d")
 CROWDED = "world.width=200 world.height=150 world.depth=90 count=60".split()
 
 SCENES = {
