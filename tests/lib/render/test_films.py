@@ -1,9 +1,12 @@
 """MP4, WebM and numbered sequences, and what happens when ffmpeg fails."""
+import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -149,3 +152,12 @@ def test_second_interrupt_ends_an_ffmpeg_that_hangs(tmp_path, place):
             assert status.read().split()[2] in "ZX"
     except (FileNotFoundError, ProcessLookupError):
         pass  # it has been reaped too
+
+
+def test_first_film_is_small_and_opens_on_a_formed_flock(tmp_path):
+    script = (Path(__file__).parents[3] / "scripts/run").read_text()
+    options = re.search(r'" render (--.*) -o "', script)[1]
+    assert attempt(tmp_path / "a.gif", options).returncode == 0
+    assert (tmp_path / "a.gif").stat().st_size < 3_000_000
+    opening = attempt(tmp_path / "a.png", "--json --steps " + re.search(r"--steps (\d+)", options)[1])
+    assert json.loads(opening.stdout)["polarization"] > 0.6

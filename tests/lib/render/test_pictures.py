@@ -129,3 +129,22 @@ def test_threads_do_not_change_the_pixels(tmp_path, scene):
         tmp_path / "a.png", f"--count 20000 --steps 8 vision.radius=10 "
         f"{scene} --threads {threads}") for threads in (1, 3))
     assert inked(one).any() and (one == three).all()
+
+
+def test_fish_is_slender_and_beats_its_tail(tmp_path):
+    shapes = [inked(render_boids(tmp_path, [(400 - 3 * steps, 300, 3, 0)],
+                                 f"--steps {steps} look.shape=fish look.size=12 look.trails=0"))
+              for steps in (0, 4, 7, 14)]
+    assert shapes[0].any(0).sum() > 3 * shapes[0].any(1).sum()
+    head, tail = ([np.nonzero(shape[:, column])[0].mean() for shape in shapes] for column in (445, 350))
+    assert np.ptp(tail) > 8 > 2 * np.ptp(head) and tail[3] == pytest.approx(tail[0], abs=1)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg"])
+@pytest.mark.parametrize("edges", ["wrap", "turn"])
+def test_world_that_does_not_fill_the_picture_has_a_border(tmp_path, name, edges):
+    def line(options):
+        picture = render(tmp_path / name, f"--count 0 --steps 0 world.edges={edges} {options}")[0]
+        return np.nonzero(picture[len(picture) // 2].sum(axis=-1) > sum(SKY) + 100)[0].tolist()
+    assert line("--size 960x540") == [120, 839]
+    assert line("--size 720x540") == line("--size 960x540 look.box=false") == []
