@@ -28,6 +28,7 @@ struct volery_snapshot {
     size_t script_length;
     bool overlapped;
     uint32_t free_point;
+    uint64_t direction_columns;
 };
 
 static Agents *agents_of_kind(volery_world *world, int kind) {
@@ -97,6 +98,7 @@ volery_status volery_snapshot_take(volery_snapshot *snapshot, volery_error *erro
     snapshot->script_length = list_length(world->timeline.script, KEY_TIMELINE);
     snapshot->overlapped = world->overlapped;
     snapshot->free_point = world->obstacles.free_point;
+    snapshot->direction_columns = world->direction.columns;
     return VOLERY_OK;
 }
 
@@ -115,7 +117,7 @@ volery_status volery_snapshot_restore(const volery_snapshot *snapshot, volery_er
     TRY(check_world_exists(snapshot, error));
     volery_world *world = snapshot->world;
     /* A world keeps these once it has them. Where they are all zero they count as absent. */
-    const uint64_t kept = world->direction.columns | (world->boids.columns & column_bits(COLUMN_FORCE, 3));
+    const uint64_t kept = world->boids.columns & column_bits(COLUMN_FORCE, 3);
     if (!vl_agents_lay_out(&world->allocator, &world->boids, snapshot->agents[0].count,
                            snapshot->agents[0].columns | kept))
         return OUT_OF_MEMORY(error, "the boids");
@@ -137,6 +139,7 @@ volery_status volery_snapshot_restore(const volery_snapshot *snapshot, volery_er
     world->overlapped = snapshot->overlapped;
     world->obstacles.free_point = snapshot->free_point;
     memset(world->path_cursors, 0, world->leaders.count * sizeof *world->path_cursors);
+    world->direction.columns = snapshot->direction_columns;
     world->direction.fresh = false;
     vl_invalidate(world);
     return VOLERY_OK;

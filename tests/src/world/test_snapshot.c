@@ -40,6 +40,10 @@ static void disturb(volery_world *world, generator *rng) {
                                            "set key=steering.reaction_time value=3",
                                            "set key=steering.reaction_time value=0",
                                            "set key=perch.share value=0.5",
+                                           "set key=influences.0.path value=[[10,50],[90,50]]",
+                                           "set key=influences.0.kind value=path",
+                                           "set key=influences.0.targets value=[[30,30],[60,30],[45,70]]",
+                                           "set key=influences.0.kind value=shape",
                                            "set key=dt value=0.5",
                                            "set key=count value=30 over=5"};
     (void)command(world, commands[(size_t)uniform(rng, 0, COUNT_OF(commands) - 0.001)], NULL);
@@ -55,7 +59,7 @@ static void any_snapshot_flies_on_as_its_checkpoint_does(void **state) {
     for (int slot = 0; slot < SLOTS; slot++)
         snapshots[slot] = snapshot_of(world), checkpoints[slot] = save(world);
     generator rng = {7};
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < 32; round++) {
         for (int change = 0; change < 3; change++) disturb(world, &rng);
         int slot = (int)uniform(&rng, 0, SLOTS - 0.001);
         assert_int_equal(volery_snapshot_take(snapshots[slot], NULL), VOLERY_OK);
