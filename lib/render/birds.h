@@ -8,7 +8,7 @@
 enum { BIRDS_SETTLING_STEPS = 120 };
 
 /* The memory that following one takes, at most. */
-enum { BIRDS_POSE_BYTES = 100 };
+enum { BIRDS_POSE_BYTES = 104 };
 
 /* The wings meet along the spine, from the neck to the hips. Each has a wrist, a tip and an elbow. */
 enum {

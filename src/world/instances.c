@@ -15,7 +15,7 @@ struct volery_instancer {
     /* The flock at the last call. */
     int dimensions;
     size_t count, capacity;
-    uint32_t *ids;
+    uint32_t *ids, *last_rows;
     IdIndex index;
     uint64_t step, revision;
     double time;   /* in reference steps */
@@ -66,13 +66,14 @@ static bool reserve_poses(volery_instancer *instancer, const volery_flock *flock
     grown.storage = (Buffer){0};
     const size_t columns = (size_t)pose_columns(flock->dimensions), stride = vl_column_stride(grown.capacity);
     if (!vl_index_reserve(&instancer->allocator, &instancer->index, grown.capacity) ||
-        !vl_buffer_reserve(&instancer->allocator, &grown.storage, stride, (2 * columns + 1) * CELL_SIZE))
+        !vl_buffer_reserve(&instancer->allocator, &grown.storage, stride, (2 * columns + 2) * CELL_SIZE))
         return false;
     grown.index = instancer->index;
     grown.ids = grown.storage.data;
+    grown.last_rows = grown.ids + stride;
     if (grown.count > 0) memcpy(grown.ids, instancer->ids, grown.count * CELL_SIZE);
     for (size_t c = 0; c < columns; c++) {
-        grown.before[c] = (float *)grown.storage.data + (1 + c) * stride;
+        grown.before[c] = (float *)grown.storage.data + (2 + c) * stride;
         grown.after[c] = grown.before[c] + columns * stride;
         if (grown.count == 0) continue;
         memcpy(grown.before[c], instancer->before[c], grown.count * CELL_SIZE);
@@ -80,7 +81,6 @@ static bool reserve_poses(volery_instancer *instancer, const volery_flock *flock
     }
     vl_buffer_free(&instancer->allocator, &instancer->storage);
     *instancer = grown;
-    vl_index_build(&instancer->index, instancer->ids, instancer->count);
     return true;
 }
 
@@ -91,22 +91,38 @@ typedef struct FillTask {
     bool advances;
 } FillTask;
 
-/* Copies `after` to `before`, in the flock's new order. A newcomer gets the zeros of the padding. */
+/* Finds each boid's row at the last call. Mostly that is where the step's sort took it from, or the same, so
+ * the index is built only when both guesses fail. A newcomer gets a row of the padding. */
+static void find_last_rows(volery_instancer *instancer, const Grid *grid, const volery_flock *flock) {
+    const uint32_t *last_ids = instancer->ids, *order = grid->order;
+    const size_t last_count = instancer->count, sorted = order ? grid->agents.count : 0, count = flock->count;
+    uint32_t *last_rows = instancer->last_rows;
+    bool indexed = false;
+    for (size_t row = 0; row < count; row++) {
+        const uint32_t id = flock->id[row];
+        uint32_t last = row < sorted ? order[row] : NO_ROW;
+        if (last >= last_count || last_ids[last] != id) {
+            last = (uint32_t)row;
+            if (last >= last_count || last_ids[last] != id) {
+                if (!indexed) vl_index_build(&instancer->index, last_ids, last_count);
+                indexed = true;
+                last = index_find(&instancer->index, last_ids, last_count, id);
+                if (last == NO_ROW) last = (uint32_t)instancer->capacity;
+            }
+        }
+        last_rows[row] = last;
+    }
+}
+
+/* Copies `after` to `before`, in the flock's new order. */
 static void gather_poses(void *context, size_t first, size_t end, int worker) {
     const FillTask *task = context;
     const volery_instancer last = *task->instancer;
-    for (; first < end; first += POSE_BLOCK) {
-        const size_t count = end - first < POSE_BLOCK ? end - first : POSE_BLOCK;
-        const uint32_t *ids = task->poses.flock->id + first;
-        uint32_t rows[POSE_BLOCK];
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t row = index_find(&last.index, last.ids, last.count, ids[i]);
-            rows[i] = row == NO_ROW ? (uint32_t)last.capacity : row;
-        }
-        for (int c = 0; c < pose_columns(last.dimensions); c += 4) {
-            float *const *from = last.after + c, *const *to = last.before + c;
-            for (size_t i = 0; i < count; i++)
-                UNROLL for (int part = 0; part < 4; part++) to[part][first + i] = from[part][rows[i]];
+    for (int c = 0; c < pose_columns(last.dimensions); c += 4) {
+        float *const *from = last.after + c, *const *to = last.before + c;
+        for (size_t row = first; row < end; row++) {
+            const uint32_t last_row = last.last_rows[row];
+            UNROLL for (int part = 0; part < 4; part++) to[part][row] = from[part][last_row];
         }
     }
     (void)worker;
@@ -144,9 +160,9 @@ static void follow_flock(volery_instancer *instancer, volery_world *world, FillT
         if (again) instancer->before[c] = instancer->after[c], instancer->after[c] = before;
         instancer->after[c][instancer->capacity] = 0;
     }
+    find_last_rows(instancer, &world->grid, flock);
     vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, gather_poses, task);
     memcpy(instancer->ids, flock->id, flock->count * CELL_SIZE);
-    vl_index_build(&instancer->index, instancer->ids, flock->count);
     instancer->count = flock->count;
     instancer->step = world->clock.step;
     instancer->revision = world->revision;
