@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import Callable, Iterator
 
-from . import film_memory, flights, growth, inside
+from . import film_memory, flights, frame, growth, inside
 from .builds import other_build
 from .peers import compare
 from .program import VOLERY, Row, call_json
@@ -62,6 +62,7 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
     for case in ("threads", "world", "models", "density", "counts", "clump", "sparse", "wide", "correlation",
                  "sweep"):
         yield of_the_program(case)
+    yield single("frame", lambda: frame.measure(count))
     yield single("profile", lambda: inside.profile(count))
     yield single("lanes", lambda: inside.lanes(count))
     # Peak memory hardly varies, and growth has only to tell a ratio of 10 from one of 100.

@@ -98,6 +98,15 @@ def sweep(results: Results) -> str:
             f"{more.figure('memory_ratio')} times the memory.")
 
 
+def frame(results: Results) -> str:
+    shares = ("fill", "fill_again", "take", "restore", "index")
+    return table(["flight", "boids", "instruction set", "matrices", "again", "snapshot", "restore",
+                  "first find", "nanoseconds for a later find"],
+                 [[trial["name"], f"{trial['count']:,}", f"`{trial['simd']}`",
+                   *(rounded(trial.figure(share).mean * 100) + " %" for share in shares),
+                   rounded(trial.figure("find_ns").mean)] for trial in results.trials("frame")])
+
+
 def peers(results: Results) -> str:
     trials = sorted(results.trials("peers"), key=lambda trial: (-trial["count"], -trial.rate.mean))
     search = [trial for trial in trials if trial["name"] == "LAMMPS"]
@@ -189,7 +198,7 @@ def headline(results: Results) -> str:
 
 MAKERS: dict[str, Callable[[Results], str]] = {
     **{maker.__name__: maker for maker in (standard, scaling, counts, threads, density, vicsek, correlation,
-                                           sweep, peers, profile, lanes, growth, headline)},
+                                           sweep, frame, peers, profile, lanes, growth, headline)},
     "growth/ranges": ranges,
     "world models": against_standard("world", "models"),
     "clump wide sparse": against_standard("clump", "wide", "sparse"),
