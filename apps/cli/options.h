@@ -55,6 +55,7 @@ typedef struct Options {
 
     /* sweep */
     Texts vary;
+    const char *points;
     bool ramp;
 
     /* fit */

@@ -8,6 +8,7 @@
 #include "apps/cli/text.h"
 #include "lib/os/clock.h"
 #include "lib/os/memory_budget.h"
+#include "lib/sweep/points_file.h"
 #include "lib/sweep/reports.h"
 #include "lib/sweep/scheduler.h"
 
@@ -20,6 +21,7 @@ typedef struct Sweep {
     const Options *options;
     SceneSource source;
     StartFile start;
+    json_t *points;
     SweepPlan plan;
     Scheduler scheduler;
     SweepFolder *folder;
@@ -49,9 +51,11 @@ static bool make_plan(Sweep *sweep, Failure *failure) {
     const Options *options = sweep->options;
     const int64_t steps = given_or(options->steps, DEFAULT_STEPS);
     const int64_t warmup = steps > MIN_DEFAULT_WARMUP ? steps : MIN_DEFAULT_WARMUP;
+    if (options->points && !(sweep->points = points_file_read(options->points, failure))) return false;
     SweepSpec spec = {.scene = sweep->source.scene,
                       .vary = options->vary.texts,
                       .vary_count = options->vary.count,
+                      .table = sweep->points,
                       .repeats = (uint64_t)given_or(options->repeats, 1),
                       .warmup = (uint64_t)given_or(options->warmup, warmup),
                       .steps = (uint64_t)steps,
@@ -61,10 +65,12 @@ static bool make_plan(Sweep *sweep, Failure *failure) {
                       .start_count = sweep->start.count};
     if (options->start) spec.start = sweep->start.count ? sweep->start.boids : &no_boids;
     if (!plan_make(&sweep->plan, &spec, failure)) return false;
-    for (size_t i = 0; i < options->setting_count; i++)
-        if (plan_axis(&sweep->plan, options->settings[i].key))
-            return REFUSE(failure, "%s is given to both %s and --vary; give it once",
-                          options->settings[i].key, options->settings[i].option);
+    for (size_t i = 0; i < options->setting_count; i++) {
+        const SweepAxis *axis = plan_axis(&sweep->plan, options->settings[i].key);
+        if (axis)
+            return REFUSE(failure, "%s is given to both %s and %s; give it once", axis->key,
+                          options->settings[i].option, plan_option(&sweep->plan, axis));
+    }
     return true;
 }
 
@@ -167,6 +173,7 @@ int command_sweep(const Options *options) {
              report(&sweep, monotonic_seconds() - began, &failure);
     folder_close(sweep.folder);
     plan_free(&sweep.plan);
+    json_decref(sweep.points);
     start_file_free(&sweep.start);
     scene_source_close(&sweep.source);
     return exit_status(ok, &failure);

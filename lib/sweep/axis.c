@@ -144,15 +144,19 @@ static bool read_list(SweepAxis *axis, char *text, volery_scene *scratch, Failur
     return ok;
 }
 
+bool axis_check_key(const char *key, volery_scene *scratch, Failure *failure) {
+    /* Lets the library report an unknown key. */
+    if (!scene_assign(scratch, key, "null", failure)) return false;
+    if (!volery_parameter_find(key)) return REFUSE(failure, "%s cannot be varied", key);
+    return strcmp(key, "seed") != 0 || REFUSE(failure, "--repeats N flies N seeds, counted from --seed");
+}
+
 static bool read_parts(SweepAxis *axis, char *text, volery_scene *scratch, Failure *failure) {
     const char *key = next_part(&text, '=');
     if (!text || !*key || strlen(key) >= sizeof axis->key) return REFUSE(failure, "expected " FORMS);
     memcpy(axis->key, key, strlen(key) + 1);
-    /* Lets the library report an unknown key. */
-    if (!scene_assign(scratch, key, "null", failure)) return false;
+    if (!axis_check_key(key, scratch, failure)) return false;
     axis->parameter = volery_parameter_find(key);
-    if (!axis->parameter) return REFUSE(failure, "%s cannot be varied", key);
-    if (strcmp(key, "seed") == 0) return REFUSE(failure, "--repeats N flies N seeds, counted from --seed");
     volery_type type = axis->parameter->type;
     bool range =
         strchr(text, ':') && type != VOLERY_TYPE_TEXT && type != VOLERY_TYPE_LIST && type != VOLERY_TYPE_FILE;
@@ -180,7 +184,14 @@ bool axis_from_column(SweepAxis *axis, const char *key, json_t *values, Failure 
                         .numeric = true};
     snprintf(axis->key, sizeof axis->key, "%s", key);
     for (size_t i = 0; i < axis->count; i++) axis->numeric = axis->numeric && !isnan(axis_number(axis, i));
-    return axis->parameter || REFUSE(failure, "%.200s cannot be varied", key);
+    if (!axis->parameter) return REFUSE(failure, "%.200s cannot be varied", key);
+    if (axis->parameter->type != VOLERY_TYPE_FILE) return true;
+    axis->files = volery_scene_create(NULL);
+    bool ok = axis->files || OUT_OF_MEMORY(failure);
+    for (size_t i = 0; ok && i < axis->count; i++)
+        ok = scene_assign(axis->files, key, json_string_value(json_array_get(values, i)), failure) &&
+             note_asset(axis, axis->files, failure);
+    return ok;
 }
 
 void axis_free(SweepAxis *axis) {

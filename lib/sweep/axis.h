@@ -18,6 +18,9 @@ typedef struct SweepAxis {
     json_t *asset_names; /* for each value: its asset's name, or null */
 } SweepAxis;
 
+/* Fails for a key that no sweep can vary. It may change `scratch`. */
+bool axis_check_key(const char *key, volery_scene *scratch, Failure *failure);
+
 /* Each value is checked alone. Call axis_free afterwards, even on failure. */
 bool axis_read(SweepAxis *axis, const char *text, Failure *failure);
 

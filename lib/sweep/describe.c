@@ -25,7 +25,8 @@ static json_t *describe_models(const SweepPlan *plan, const SweepAxis *models) {
     for (size_t point = 0, done = 0; done < models->count; point++) {
         if (plan_value_index(plan, point, (size_t)(models - plan->axes)) != done) continue;
         char buffer[DECIMAL_CAPACITY];
-        if (!json_put(scenes, axis_text(models, done++, buffer), describe_scene(plan, point))) {
+        const char *model = axis_text(models, done++, buffer);
+        if (!json_object_get(scenes, model) && !json_put(scenes, model, describe_scene(plan, point))) {
             json_decref(scenes);
             return NULL;
         }
@@ -53,7 +54,7 @@ json_t *plan_describe(const SweepPlan *plan) {
         ok = json_array_append_new(json_object_get(whole, "measure"), json_string(*key)) == 0;
     if (ok && spec->request.motion)
         ok = json_array_append_new(json_object_get(whole, "measure"), json_string("motion")) == 0;
-    if (ok && spec->table) ok = json_put(whole, "table", json_true());
+    if (ok && spec->table) ok = json_put(whole, "table", json_integer((json_int_t)plan->table_axes));
     if (ok && spec->observer) ok = json_put(whole, "observer", json_incref(spec->observer->description));
     const SweepAxis *models = plan_axis(plan, "model");
     if (ok && (!models || json_put(whole, "models", describe_models(plan, models)))) return whole;

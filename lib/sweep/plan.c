@@ -18,11 +18,12 @@ static bool is_ramped(const SweepPlan *plan, size_t axis) {
 }
 
 static size_t positions_on(const SweepPlan *plan, size_t axis) {
+    if (axis > 0 && axis < plan->table_axes) return 1;
     return is_ramped(plan, axis) ? plan->stages : plan->axes[axis].count;
 }
 
 size_t plan_value_index(const SweepPlan *plan, size_t point, size_t axis) {
-    if (plan->spec.table) return point;
+    if (axis < plan->table_axes) axis = 0;
     for (size_t later = axis + 1; later < plan->axis_count; later++) point /= positions_on(plan, later);
     size_t position = point % positions_on(plan, axis);
     return position < plan->axes[axis].count ? position : plan->stages - 1 - position;
@@ -34,6 +35,10 @@ const char *plan_direction(const SweepPlan *plan, size_t leg) {
     const SweepAxis *axis = &plan->axes[plan->axis_count - 1];
     bool begins_down = axis_number(axis, 0) > axis_number(axis, axis->count - 1);
     return (leg == 0) == begins_down ? "down" : "up";
+}
+
+const char *plan_option(const SweepPlan *plan, const SweepAxis *axis) {
+    return axis < plan->axes + plan->table_axes ? "--points" : "--vary";
 }
 
 const SweepAxis *plan_axis(const SweepPlan *plan, const char *key) {
@@ -115,7 +120,8 @@ static bool check_point(const SweepPlan *plan, size_t point, Failure *failure) {
 
 /* Most invalid values are at an end of some key's range, so the grid's corners are checked first. */
 static bool check_corners(const SweepPlan *plan, size_t axis, size_t point, Failure *failure) {
-    if (axis == plan->axis_count || plan->spec.table) return check_point(plan, point, failure);
+    if (axis == plan->axis_count) return check_point(plan, point, failure);
+    if (axis < plan->table_axes) return check_corners(plan, plan->table_axes, 0, failure);
     size_t first = point * positions_on(plan, axis), last = first + plan->axes[axis].count - 1;
     return check_corners(plan, axis + 1, first, failure) &&
            (last == first || check_corners(plan, axis + 1, last, failure));
@@ -160,7 +166,7 @@ static bool check_effect(const SweepPlan *plan, size_t axis, Failure *failure) {
         volery_scene_destroy(scene);
         if (status != VOLERY_BAD_INPUT) return succeeded(status, &error, failure);
     }
-    return REFUSE(failure, "--vary: %s", error.message);
+    return REFUSE(failure, "%s: %s", plan_option(plan, &plan->axes[axis]), error.message);
 }
 
 bool plan_check(const SweepPlan *plan, Failure *failure) {
@@ -168,9 +174,10 @@ bool plan_check(const SweepPlan *plan, Failure *failure) {
     /* In a large grid, scattered samples find an error that many points share early. */
     for (uint64_t tried = 0; plan->points > SCATTERED_POINTS && tried < SCATTERED_POINTS; tried++)
         if (!check_point(plan, scattered_point(plan, tried), failure)) return false;
-    for (size_t point = 0; plan->spec.table && point < plan->points; point++)
+    const bool has_grid = plan->axis_count > plan->table_axes;
+    for (size_t point = 0; !has_grid && point < plan->points; point++)
         if (!check_point(plan, point, failure)) return false;
-    for (size_t first = 0; !plan->spec.table && first < plan->points;
+    for (size_t first = 0; has_grid && first < plan->points;
          first += positions_on(plan, plan->axis_count - 1))
         if (!check_row(plan, first, failure)) return false;
     for (size_t axis = 0; axis < plan->axis_count; axis++)
@@ -179,7 +186,10 @@ bool plan_check(const SweepPlan *plan, Failure *failure) {
 }
 
 static bool read_axes(SweepPlan *plan, Failure *failure) {
-    if (plan->spec.vary_count > MAX_AXES)
+    if (json_object_size(plan->spec.table) > MAX_AXES)
+        return REFUSE(failure, "--points: a sweep varies at most %d keys; give the others to --set",
+                      MAX_AXES);
+    if (plan->spec.vary_count + json_object_size(plan->spec.table) > MAX_AXES)
         return REFUSE(failure, "--vary: a sweep varies at most %d keys; give the others to --set", MAX_AXES);
     plan->axes = calloc(plan->spec.vary_count + json_object_size(plan->spec.table) + 1, sizeof *plan->axes);
     if (!plan->axes) return OUT_OF_MEMORY(failure);
@@ -188,19 +198,25 @@ static bool read_axes(SweepPlan *plan, Failure *failure) {
     json_object_foreach(plan->spec.table, key, column) {
         if (!axis_from_column(&plan->axes[plan->axis_count++], key, column, failure)) return false;
     }
-    while (plan->axis_count < plan->spec.vary_count) {
-        const char *text = plan->spec.vary[plan->axis_count];
+    plan->table_axes = plan->axis_count;
+    for (size_t i = 0; i < plan->spec.vary_count; i++) {
         SweepAxis *axis = &plan->axes[plan->axis_count++];
-        if (!axis_read(axis, text, failure)) return false;
-        if (plan_axis(plan, axis->key) != axis)
+        if (!axis_read(axis, plan->spec.vary[i], failure)) return false;
+        const SweepAxis *first = plan_axis(plan, axis->key);
+        if (first < plan->axes + plan->table_axes)
+            return REFUSE(failure, "%s is given to both --points and --vary; give it once", axis->key);
+        if (first != axis)
             return REFUSE(failure, "--vary: %s is varied twice; give all its values at once", axis->key);
     }
-    return !plan->spec.start || !plan_axis(plan, "count") ||
-           REFUSE(failure, "--vary count: the rows of --start set count; leave one of them out");
+    const SweepAxis *count = plan_axis(plan, "count");
+    return !plan->spec.start || !count ||
+           REFUSE(failure, "%s count: the rows of --start set count; leave one of them out",
+                  plan_option(plan, count));
 }
 
 static bool check_ramp(const SweepPlan *plan, Failure *failure) {
-    if (plan->axis_count == 0) return REFUSE(failure, "--ramp needs a key to ramp, as in --vary KEY=1:4:13");
+    if (plan->axis_count == plan->table_axes)
+        return REFUSE(failure, "--ramp needs a key to ramp, as in --vary KEY=1:4:13");
     const SweepAxis *axis = &plan->axes[plan->axis_count - 1];
     const volery_parameter *parameter = axis->parameter;
     if (!parameter || !(parameter->flags & VOLERY_FLAG_LIVE) || parameter->type == VOLERY_TYPE_LIST)
@@ -217,7 +233,6 @@ static bool count_runs(SweepPlan *plan, Failure *failure) {
     plan->stages = spec->ramp ? 2 * plan->axes[plan->axis_count - 1].count : 1;
     double points = 1;
     for (size_t axis = 0; axis < plan->axis_count; axis++) points *= (double)positions_on(plan, axis);
-    if (spec->table) points = (double)plan->axes[0].count;
     double runs = points * (double)spec->repeats;
     if (runs > SWEEP_MAX_RUNS)
         return REFUSE(failure,

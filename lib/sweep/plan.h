@@ -27,7 +27,7 @@ typedef struct SweepSpec {
     const volery_scene *scene; /* it need only be valid once the varied keys are set */
     const char *const *vary;
     size_t vary_count;
-    json_t *table; /* in place of a grid: an object with a column for each key, all equally long; or NULL */
+    json_t *table; /* NULL, or a column for each key, all equally long. The grid is flown at each row. */
     const SweepObserver *observer; /* or NULL */
     uint64_t repeats, warmup, steps;
     uint64_t every; /* 0 chooses it from `steps` */
@@ -41,7 +41,8 @@ typedef struct SweepPlan {
     SweepSpec spec;
     SweepAxis *axes;
     size_t axis_count;
-    size_t stages; /* the runs in a unit */
+    size_t table_axes; /* the first axes are the table's columns, which move together */
+    size_t stages;     /* the runs in a unit */
     size_t points, runs, units;
     uint64_t first_seed;
     volery_statistics *results; /* without samples: it names the results of a run */
@@ -75,6 +76,9 @@ size_t plan_value_index(const SweepPlan *plan, size_t point, size_t axis);
 /* 0, or 1 on a ramp's way back; and that as "up" or "down". */
 size_t plan_leg(const SweepPlan *plan, size_t point);
 const char *plan_direction(const SweepPlan *plan, size_t leg);
+
+/* The option that gave an axis. */
+const char *plan_option(const SweepPlan *plan, const SweepAxis *axis);
 
 /* The axis of a key, or NULL. */
 const SweepAxis *plan_axis(const SweepPlan *plan, const char *key);

@@ -7,6 +7,50 @@
 
 enum { MAX_PANELS = 12 };
 
+static bool is_monotonic(const SweepAxis *axis) {
+    size_t rises = 0, falls = 0;
+    for (size_t i = 1; i < axis->count; i++) {
+        rises += axis_number(axis, i) > axis_number(axis, i - 1);
+        falls += axis_number(axis, i) < axis_number(axis, i - 1);
+    }
+    return rises + 1 == axis->count || falls + 1 == axis->count;
+}
+
+static bool find_repeats(const SweepAxis *axis, bool *repeats) {
+    json_t *seen = json_object();
+    bool ok = seen != NULL;
+    char buffer[DECIMAL_CAPACITY];
+    for (size_t i = 0; ok && i < axis->count; i++)
+        ok = json_put(seen, axis_text(axis, i, buffer), json_null());
+    *repeats = json_object_size(seen) < axis->count;
+    json_decref(seen);
+    return ok;
+}
+
+bool plot_keys_init(PlotKeys *keys, const SweepPlan *plan) {
+    *keys = (PlotKeys){.plan = plan};
+    if (plan->table_axes == 0) return true;
+    const SweepAxis *first = plan->axes;
+    bool repeats = false;
+    if (!find_repeats(first, &repeats)) return false;
+    keys->rows = (SweepAxis){.key = "row", .count = first->count, .from = 1, .to = (double)first->count};
+    keys->rows.numeric = true;
+    keys->table = repeats ? &keys->rows : first;
+    keys->scattered = repeats || (plan->table_axes > 1 && !is_monotonic(first));
+    return true;
+}
+
+const SweepAxis *plot_key_at(const PlotKeys *keys, size_t index) {
+    const SweepPlan *plan = keys->plan;
+    if (keys->table && index == 0) return keys->table;
+    if (keys->table) index += plan->table_axes - 1;
+    return index < plan->axis_count ? &plan->axes[index] : NULL;
+}
+
+static size_t value_index_at(const PlotKeys *keys, const SweepAxis *axis, size_t point) {
+    return plan_value_index(keys->plan, point, axis == keys->table ? 0 : (size_t)(axis - keys->plan->axes));
+}
+
 static size_t cell_on(const GridSide *side, size_t value_index) {
     const SweepAxis *axis = side->axis;
     if (side->ranks) value_index = side->ranks[value_index];
@@ -51,7 +95,7 @@ static bool init_side(GridSide *side, const SweepAxis *axis, size_t max_cells) {
         double value = axis->numeric ? axis_number(axis, value_index) : (double)cell;
         side->middles[cell] += (value - side->middles[cell]) / counts[cell];
     }
-    const char *unit = axis->parameter->unit;
+    const char *unit = axis->parameter ? axis->parameter->unit : "";
     snprintf(side->label, sizeof side->label, *unit ? "%s (%s)" : "%s%s", axis->key, unit);
     return true;
 }
@@ -63,40 +107,42 @@ static bool makes_layers(const PlotLayout *layout, const SweepAxis *axis) {
 static size_t layer_of(const PlotLayout *layout, size_t point) {
     const SweepPlan *plan = layout->plan;
     size_t layer = 0;
-    for (size_t axis = 0; axis < plan->axis_count; axis++)
-        if (makes_layers(layout, &plan->axes[axis]))
-            layer = layer * plan->axes[axis].count + plan_value_index(plan, point, axis);
+    const SweepAxis *axis = NULL;
+    for (size_t i = 0; (axis = plot_key_at(layout->keys, i)); i++)
+        if (makes_layers(layout, axis))
+            layer = layer * axis->count + value_index_at(layout->keys, axis, point);
     return layer * layout->legs + plan_leg(plan, point);
 }
 
-static size_t cell_along(const SweepPlan *plan, const GridSide *side, size_t point) {
-    return side->axis ? cell_on(side, plan_value_index(plan, point, (size_t)(side->axis - plan->axes))) : 0;
+static size_t cell_along(const PlotKeys *keys, const GridSide *side, size_t point) {
+    return side->axis ? cell_on(side, value_index_at(keys, side->axis, point)) : 0;
 }
 
 size_t layout_cell(const PlotLayout *layout, size_t point) {
-    size_t row = layer_of(layout, point) * layout->y.cells + cell_along(layout->plan, &layout->y, point);
-    return row * layout->x.cells + cell_along(layout->plan, &layout->x, point);
+    size_t row = layer_of(layout, point) * layout->y.cells + cell_along(layout->keys, &layout->y, point);
+    return row * layout->x.cells + cell_along(layout->keys, &layout->x, point);
 }
 
 static void name_layer(PlotLayout *layout, size_t point) {
     const SweepPlan *plan = layout->plan;
     char *name = layout->layer_names[layer_of(layout, point)], buffer[DECIMAL_CAPACITY];
     if (*name) return;
-    for (size_t index = 0; index < plan->axis_count; index++) {
-        const SweepAxis *axis = &plan->axes[index];
+    const SweepAxis *axis = NULL;
+    for (size_t i = 0; (axis = plot_key_at(layout->keys, i)); i++)
         if (makes_layers(layout, axis))
             snprintf(name + strlen(name), LABEL_CAPACITY - strlen(name), "%s%s = %s", *name ? ", " : "",
-                     axis->key, axis_text(axis, plan_value_index(plan, point, index), buffer));
-    }
+                     axis->key, axis_text(axis, value_index_at(layout->keys, axis, point), buffer));
     if (plan->spec.ramp)
         snprintf(name + strlen(name), LABEL_CAPACITY - strlen(name), "%s%s", *name ? ", " : "",
                  plan_direction(plan, plan_leg(plan, point)));
 }
 
-PlotLayout *layout_create(const SweepPlan *plan, const SweepAxis *x, const SweepAxis *y) {
+PlotLayout *layout_create(const PlotKeys *keys, const SweepAxis *x, const SweepAxis *y) {
+    const SweepPlan *plan = keys->plan;
     PlotLayout *layout = calloc(1, sizeof *layout);
     if (!layout) return NULL;
     layout->plan = plan;
+    layout->keys = keys;
     layout->legs = plan->spec.ramp ? 2 : 1;
     layout->layers = plan->points / x->count / (y ? y->count : 1);
     layout->averaged = layout->layers > (y ? MAX_PANELS : PLOT_COLORS * layout->legs);

@@ -8,6 +8,21 @@
 
 enum { MAX_COLUMNS = 200, MAX_CELLS_ACROSS = 80, MAX_LAYERS = 2 * PLOT_COLORS, LABEL_CAPACITY = 256 };
 
+/* The keys that vary independently. A table counts as one: its first column, or its row numbers if that
+ * column repeats a value. It must not be copied. */
+typedef struct PlotKeys {
+    const SweepPlan *plan;
+    const SweepAxis *table; /* or NULL */
+    SweepAxis rows;
+    bool scattered; /* the table's points lie on no curve, so no line joins them */
+} PlotKeys;
+
+/* False when out of memory. */
+bool plot_keys_init(PlotKeys *keys, const SweepPlan *plan);
+
+/* NULL past the last. */
+const SweepAxis *plot_key_at(const PlotKeys *keys, size_t index);
+
 /* A key along one side of a plot. Its cells rise with its values, if those are numbers. */
 typedef struct GridSide {
     const SweepAxis *axis; /* NULL makes one cell */
@@ -22,6 +37,7 @@ typedef struct GridSide {
 /* A layer is a curve or a panel: a value for each key that is on no side, and a direction. */
 typedef struct PlotLayout {
     const SweepPlan *plan;
+    const PlotKeys *keys;
     GridSide x, y;
     size_t legs, layers;
     bool averaged; /* the keys that are on no side would make too many layers */
@@ -32,7 +48,7 @@ typedef struct PlotLayout {
 } PlotLayout;
 
 /* `y` is NULL for curves. NULL when out of memory. */
-PlotLayout *layout_create(const SweepPlan *plan, const SweepAxis *x, const SweepAxis *y);
+PlotLayout *layout_create(const PlotKeys *keys, const SweepAxis *x, const SweepAxis *y);
 void layout_destroy(PlotLayout *layout);
 
 size_t layout_cell(const PlotLayout *layout, size_t point);

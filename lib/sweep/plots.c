@@ -97,13 +97,15 @@ static bool save_map(const PlotContext *context, const char *name, PlotAxis colo
 static PlotSeries series_of(const PlotLayout *layout, size_t layer) {
     PlotStyle style = layer % layout->legs == 1 ? PLOT_DASHED : PLOT_JOINED;
     size_t first = layer * layout->x.cells;
+    const bool joined =
+        layout->x.axis->numeric && !(layout->x.axis == layout->keys->table && layout->keys->scattered);
     return (PlotSeries){.name = layout->layers > 1 ? layout->layer_names[layer] : NULL,
                         .x = layout->x.middles,
                         .y = layout->means + first,
                         .error = layout->errors + first,
                         .ringed = layout->drifting + first,
                         .count = layout->x.cells,
-                        .style = layout->x.axis->numeric || style == PLOT_DASHED ? style : PLOT_POINTS,
+                        .style = joined || style == PLOT_DASHED ? style : PLOT_POINTS,
                         .color = layout->layers == layout->legs ? layer : layer / layout->legs};
 }
 
@@ -214,10 +216,11 @@ static bool plot_results(const PlotContext *context, bool with_states, Failure *
                                    : plot_shares(context, &states, failure);
 }
 
-static bool plot_all(const SweepPlan *plan, SweepFolder *folder, const SweepAxis *x, const SweepAxis *y,
+static bool plot_all(const PlotKeys *keys, SweepFolder *folder, const SweepAxis *x, const SweepAxis *y,
                      bool extra, Failure *failure) {
+    const SweepPlan *plan = keys->plan;
     PlotContext context = {.plan = plan, .folder = folder, .ending = extra ? "-curves.svg" : ".svg"};
-    context.layout = layout_create(plan, x, y);
+    context.layout = layout_create(keys, x, y);
     if (!context.layout) return OUT_OF_MEMORY(failure);
     context.title = volery_scene_text(plan->spec.scene, "title");
     bool ok = (extra && context.layout->averaged) || plot_results(&context, !extra, failure);
@@ -226,18 +229,20 @@ static bool plot_all(const SweepPlan *plan, SweepFolder *folder, const SweepAxis
 }
 
 /* The key with the most values, or the first of such. */
-static const SweepAxis *longest_besides(const SweepPlan *plan, const SweepAxis *taken) {
-    const SweepAxis *longest = NULL;
-    for (const SweepAxis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
+static const SweepAxis *longest_besides(const PlotKeys *keys, const SweepAxis *taken) {
+    const SweepAxis *longest = NULL, *axis = NULL;
+    for (size_t i = 0; (axis = plot_key_at(keys, i)); i++)
         if (axis != taken && (!longest || axis->count > longest->count)) longest = axis;
     return longest;
 }
 
 bool write_plots(const SweepPlan *plan, SweepFolder *folder, Failure *failure) {
-    if (plan->axis_count == 0) return true;
-    const SweepAxis *x = plan->spec.ramp ? &plan->axes[plan->axis_count - 1] : longest_besides(plan, NULL);
-    const SweepAxis *y = longest_besides(plan, x);
+    PlotKeys keys;
+    if (!plot_keys_init(&keys, plan)) return OUT_OF_MEMORY(failure);
+    const SweepAxis *x = plan->spec.ramp ? &plan->axes[plan->axis_count - 1] : longest_besides(&keys, NULL);
+    if (!x) return true;
+    const SweepAxis *y = longest_besides(&keys, x);
     if (y && y->count == 1) y = NULL;
-    return plot_all(plan, folder, x, y, false, failure) &&
-           (!y || plot_all(plan, folder, x, NULL, true, failure));
+    return plot_all(&keys, folder, x, y, false, failure) &&
+           (!y || plot_all(&keys, folder, x, NULL, true, failure));
 }

@@ -4,7 +4,7 @@ if(NOT VOLERY_PROGRAM)
   return()
 endif()
 
-set(targets scene link options checkpoint asset start tracks date pickle npz)
+set(targets scene link options checkpoint asset start points tracks date pickle npz)
 list(TRANSFORM targets APPEND .c OUTPUT_VARIABLE target_sources)
 add_library(fuzz_targets STATIC ${target_sources} edits.c harness.c trial.c)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -94,9 +94,9 @@ bool parse_first_line(Options *options, const char *command, char **input, size_
 }
 
 const Target *target_named(const char *name) {
-    static const Target *const targets[] = {
-        &scene_target,  &link_target,   &options_target, &checkpoint_target, &asset_target, &start_target,
-        &tracks_target, &pickle_target, &npz_target,     &date_target,       NULL};
+    static const Target *const targets[] = {&scene_target, &link_target,  &options_target, &checkpoint_target,
+                                            &asset_target, &start_target, &tracks_target,  &pickle_target,
+                                            &npz_target,   &date_target,  &points_target,  NULL};
     for (const Target *const *target = targets; *target; target++)
         if (strcmp((*target)->name, name) == 0) return *target;
     report_bug("there is no target \"%s\"", name);

@@ -15,7 +15,7 @@ typedef struct Target {
 } Target;
 
 extern const Target scene_target, link_target, options_target, checkpoint_target, asset_target, start_target,
-    tracks_target, date_target, pickle_target, npz_target;
+    tracks_target, date_target, pickle_target, npz_target, points_target;
 
 /* Ends the program if there is no such target. */
 const Target *target_named(const char *name);
