@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, TABLE_FACTOR = 2 };
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, TABLE_FACTOR = 2, FEW_ROWS = 32 };
 
 static void sort_by_digit(IdOrder *order, const uint32_t *ids, size_t count, int shift) {
     uint32_t starts[DIGITS + 1] = {0};
@@ -27,6 +27,15 @@ static void sort_by_table(uint32_t *rows, const uint32_t *ids, size_t count, siz
     }
 }
 
+/* A few predators are not worth a pass over every digit. */
+static void sort_by_insertion(uint32_t *rows, const uint32_t *ids, size_t count) {
+    for (size_t row = 0; row < count; row++) {
+        size_t place = row;
+        for (; place > 0 && ids[rows[place - 1]] > ids[row]; place--) rows[place] = rows[place - 1];
+        rows[place] = (uint32_t)row;
+    }
+}
+
 bool id_order_sort(IdOrder *order, const uint32_t *ids, size_t count) {
     if (count > order->capacity) {
         id_order_free(order);
@@ -44,6 +53,10 @@ bool id_order_sort(IdOrder *order, const uint32_t *ids, size_t count) {
     }
     if (largest / TABLE_FACTOR < count) {
         sort_by_table(order->rows, ids, count, (size_t)largest + 1);
+        return true;
+    }
+    if (count <= FEW_ROWS) {
+        sort_by_insertion(order->rows, ids, count);
         return true;
     }
     for (size_t row = 0; row < count; row++) order->rows[row] = (uint32_t)row;

@@ -29,7 +29,7 @@ def members(name, kind):
             yield f"python {name}.{member}"
             if value.fset:
                 yield f"python {name}.{member} can be assigned"
-        else:
+        elif callable(value):
             yield from parameters(f"{name}.{member}", value)
 
 

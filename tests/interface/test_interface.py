@@ -20,7 +20,8 @@ def offered(tmp_path_factory):
 
 
 def test_no_promised_name_is_gone(offered):
-    gone = sorted(PROMISED - offered)
+    """A Python parameter that has become optional still takes what callers gave it."""
+    gone = sorted(PROMISED - offered - {name.removesuffix(", optional") for name in offered})
     assert not gone, "users' programs rely on these:\n" + "\n".join(gone)
 
 

@@ -64,9 +64,45 @@ VOLERY_API volery_status bridge_measures(volery_world *world, const char *const 
                                          volery_error *error);
 VOLERY_API void bridge_free(char *json);
 
+enum { BRIDGE_RETURN_MILLISECONDS = 50 };
+
 /* Takes up to `steps` steps, but returns often enough for Ctrl-C. Returns the steps left, or minus the
  * status. */
 VOLERY_API int64_t bridge_step(volery_world *world, int64_t steps, volery_error *error);
+
+/* A new world from the scene that this one began with, and the text of a seed or NULL. */
+VOLERY_API volery_status bridge_restart(const volery_world *world, const char *seed, volery_world **fresh,
+                                        volery_error *error);
+
+typedef struct bridge_batch {
+    volery_world *pool; /* an empty world, which lends its threads */
+    volery_world **worlds;
+    size_t count;
+    volery_status *statuses; /* one for each world, like the errors */
+    volery_error *errors;
+    size_t culprit; /* the first world that failed */
+} bridge_batch;
+
+/* As bridge_step and volery_measure, for each world. */
+VOLERY_API int64_t bridge_step_batch(bridge_batch *batch, int64_t steps);
+VOLERY_API volery_status bridge_measure_batch(bridge_batch *batch, const char *key, double *values);
+
+/* These take arrays with `rows` rows for each of `count` worlds of equal dimensions, in the order of the ids.
+ * A row is a double for each axis, or from BRIDGE_IDS on an int64_t. Spare rows are NaN or -1 when read. */
+typedef enum bridge_column {
+    BRIDGE_POSITIONS,
+    BRIDGE_VELOCITIES,
+    BRIDGE_IDS,
+    BRIDGE_SPECIES,
+    BRIDGE_BEHAVIORS
+} bridge_column;
+VOLERY_API size_t bridge_most_rows(volery_world *const *worlds, size_t count, bool predators);
+VOLERY_API volery_status bridge_read(volery_world *const *worlds, size_t count, bool predators,
+                                     bridge_column column, size_t rows, void *values, volery_error *error);
+VOLERY_API volery_status bridge_add_forces(volery_world *const *worlds, size_t count, size_t rows,
+                                           const double *forces, volery_error *error);
+VOLERY_API volery_status bridge_set_predators(volery_world *const *worlds, size_t count, bridge_column column,
+                                              size_t rows, const double *values, volery_error *error);
 
 /* volery_place, from arrays with a row for each boid and a column for each axis. */
 VOLERY_API volery_status bridge_place(volery_world *world, size_t count, const double *positions,

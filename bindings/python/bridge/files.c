@@ -46,6 +46,15 @@ volery_status bridge_open(const char *name, const char *json, const char *settin
     return status;
 }
 
+volery_status bridge_restart(const volery_world *world, const char *seed, volery_world **fresh,
+                             volery_error *error) {
+    volery_scene *scene = volery_scene_copy(volery_initial_scene(world));
+    volery_status status = scene && seed ? volery_scene_set(scene, "seed", seed, error) : VOLERY_OK;
+    if (status == VOLERY_OK) status = volery_create(scene, fresh, error);
+    volery_scene_destroy(scene);
+    return status;
+}
+
 volery_status bridge_add_asset(volery_world *world, const char *settings, const char **name,
                                volery_error *error) {
     Failure failure;

@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SECONDS_BETWEEN_RETURNS 0.05
-
 volery_status bridge_use_threads(volery_world *world, int threads, volery_error *error) {
     volery_status status = volery_use_threads(world, threads, error);
     if (status != VOLERY_OK || threads != 0) return status;
@@ -17,7 +15,7 @@ volery_status bridge_use_threads(volery_world *world, int threads, volery_error 
 }
 
 int64_t bridge_step(volery_world *world, int64_t steps, volery_error *error) {
-    const double until = steps > 1 ? monotonic_seconds() + SECONDS_BETWEEN_RETURNS : 0;
+    const double until = steps > 1 ? monotonic_seconds() + BRIDGE_RETURN_MILLISECONDS / 1e3 : 0;
     do {
         volery_status status = volery_step(world, error);
         if (status != VOLERY_OK) return -(int64_t)status;

@@ -1,20 +1,17 @@
 """The program's commands as functions."""
 
+import csv
+import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ._library import FilePath, InputError
-from ._program import Table, options, read_table, run, run_with_notices, scene_argument
-from ._scenes import Scene, flattened, option_text
-from ._tracks import save_tracks
-
-
-def listed(values: str | Iterable[object] | None) -> str | None:
-    """Values with commas between them. Text is taken to be in the command line's form already."""
-    return values if values is None or isinstance(values, str) else ",".join(map(option_text, values))
+from ._program import Table, listed, options, read_table, run, run_with_notices, scene_argument
+from ._reading import take_reading, track_arguments
+from ._scenes import Scene, flattened, option_text, scene_name
 
 
 def parameters(scene: Scene = "flocking", **settings: Any) -> dict[str, dict[str, Any]]:
@@ -25,60 +22,100 @@ def parameters(scene: Scene = "flocking", **settings: Any) -> dict[str, dict[str
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """An array for each column: `runs` has a row for each run, and `summary` one for each point."""
+    """An array for each column: `runs` has a row for each run, and `summary` one for each point.
+
+    `info` is what `volery sweep --json` prints.
+    """
 
     runs: Table
     summary: Table
+    info: dict[str, Any] = field(default_factory=dict)
+
+
+def point_columns(points: Any) -> dict[str, list[Any]]:
+    if hasattr(points, "columns"):
+        points = {name: points[name] for name in points.columns}
+    if isinstance(points, Mapping):
+        columns = flattened(points)
+    else:
+        rows = [flattened(row) if isinstance(row, Mapping) else {} for row in points]
+        if not all(row and row.keys() == rows[0].keys() for row in rows):
+            raise InputError("a list of points must hold dicts that all have the same keys")
+        columns = {key: [row[key] for row in rows] for row in rows[:1] for key in row}
+    for key, values in columns.items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise InputError(f'points["{key}"] must have a value for each point, not {values!r}')
+    listed_columns = {key: list(values) for key, values in columns.items()}
+    if len(lengths := {len(values) for values in listed_columns.values()}) != 1:
+        raise InputError(f"points needs columns of one length, and has the lengths {sorted(lengths)}")
+    return listed_columns
+
+
+def points_file(points: Any, scratch: str) -> str:
+    if isinstance(points, (str, os.PathLike)):
+        return scene_name(points)
+    columns, path = point_columns(points), os.path.join(scratch, "points.csv")
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+        writer.writerow(columns)
+        writer.writerows(map(option_text, row) for row in zip(*columns.values()))
+    return path
 
 
 def sweep(
     scene: Scene = "flocking",
     *,
-    vary: Mapping[str, str | Iterable[object]],
+    vary: Mapping[str, str | Iterable[object]] | None = None,
+    points: Any = None,
     repeats: int | None = None,
     warmup: int | None = None,
     steps: int | None = None,
     every: int | None = None,
     ramp: bool = False,
     measure: str | Iterable[str] | None = None,
-    start: FilePath | None = None,
+    start: Any = None,
+    start_frame: int | None = None,
+    start_fps: float | None = None,
     output: FilePath | None = None,
     threads: int | None = None,
+    simd: str | None = None,
     **settings: Any,
 ) -> Sweep:
-    """Runs the scene over a grid, whose last key changes fastest, as `volery sweep` does.
+    """Runs the scene at each of the `points`, and over the grid of `vary`, as `volery sweep` does.
 
-    The folder `output` keeps the tables and plots, and lets a stopped sweep resume.
+    `points` is a file, a DataFrame, a dict of columns or a list of dicts. `start` and the keywords for
+    reading it are those of analyze(). The folder `output` keeps the tables and plots, and lets a stopped
+    sweep resume.
     """
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "sweep") if output is None else Path(output)
-        words = options(settings, repeats=repeats, warmup=warmup, steps=steps, every=every, ramp=ramp,
-                        measure=listed(measure) or None, start=start, output=folder, threads=threads)
-        for key, values in flattened(vary).items():
+        starts, words = track_arguments([] if start is None else [start], scratch, **take_reading(settings))
+        words += options(settings, points=None if points is None else points_file(points, scratch),
+                         repeats=repeats, warmup=warmup, steps=steps, every=every, ramp=ramp,
+                         measure=listed(measure) or None, start=next(iter(starts), None),
+                         start_frame=start_frame, start_fps=start_fps, output=folder, threads=threads,
+                         simd=simd)
+        for key, values in flattened(vary or {}).items():
             words += ["--vary", f"{key}={listed(values)}"]
-        run("sweep", scene_argument(scene, scratch), *words)
-        return Sweep(read_table(folder / "runs.csv"), read_table(folder / "summary.csv"))
+        info = run("sweep", scene_argument(scene, scratch), *words)
+        return Sweep(read_table(folder / "runs.csv"), read_table(folder / "summary.csv"), info)
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """`summary` is what `volery analyze --json` prints, and `measures` has a row for each frame used.
 
-    `notes` describe how the tracks were read, and what was left out.
+    `notes` describe how the tracks were read, and what was left out. The other tables are None unless they
+    were asked for.
     """
 
     summary: dict[str, Any]
     measures: Table
     notes: list[str]
-
-
-def frames_option(frames: object) -> str | None:
-    """A pair is refused, since it could mean two frames or all between them."""
-    if frames is None or isinstance(frames, str):
-        return frames
-    if isinstance(frames, range) and frames and frames.step == 1:
-        return f"{frames[0]}-{frames[-1]}"
-    raise InputError(f'frames must be like range(100, 201) or "100-200", not {frames!r}')
+    correlation: Table | None = None
+    anisotropy: Table | None = None
+    turn_delay: Table | None = None
+    animals: Table | None = None
 
 
 def analyze(
@@ -99,8 +136,13 @@ def analyze(
     time_step: float | None = None,
     date_order: str | None = None,
     sensor: str | None = None,
+    walls: str | None = None,
     scene: Scene | None = None,
     measure: str | Iterable[str] | None = None,
+    correlation: bool | FilePath = False,
+    anisotropy: bool | FilePath = False,
+    turn_delay: bool | FilePath = False,
+    animals: bool | FilePath = False,
     output: FilePath | None = None,
     threads: int | None = None,
     **settings: Any,
@@ -108,22 +150,20 @@ def analyze(
     """Measures tracked animals, as `volery analyze` does: files, DataFrames or arrays.
 
     An array is frames x animals x space, unless it names its axes, as xarray's do, or `axes` names them.
-    The folder `output` gets a report, with several recordings side by side.
+    `correlation` and the next three ask for a table, which a path also saves. The folder `output` gets a
+    report, with several recordings side by side.
     """
+    asked = {"measures": True, "correlation": correlation, "anisotropy": anisotropy, "turn_delay": turn_delay,
+             "animals": animals}
     with TemporaryDirectory() as scratch:
-        axes = listed(axes)
-        files = [save_tracks(each, axes, columns or {}, Path(scratch, f"array-{place}"))
-                 for place, each in enumerate(tracks, 1)]
-        if axes and all(file.endswith(".npy") for file in files):
-            layout = layout or "npy"  # the order was stated, so the program need not doubt it
-        table = Path(scratch, "measures.csv")
-        summary, notes = run_with_notices("analyze", *files, *options(
-            settings, fps=fps, scale=scale, smooth=smooth, fill=fill, ids=listed(ids), layout=layout,
-            frames=frames_option(frames),
-            torus=torus if torus is None or isinstance(torus, str) else "x".join(map(option_text, torus)),
-            columns=listed(f"{role}={name}" for role, name in (columns or {}).items()) or None,
-            body_part=body_part, arena=arena, time_step=time_step, date_order=date_order, sensor=sensor,
-            min_confidence=min_confidence, measure=listed(measure) or None,
-            scene=None if scene is None else scene_argument(scene, scratch), measures=table,
-            output=None if output is None else Path(output), threads=threads))
-        return Analysis(summary, read_table(table), notes)
+        files, words = track_arguments(
+            tracks, scratch, axes=axes, fps=fps, scale=scale, smooth=smooth, fill=fill, torus=torus, ids=ids,
+            frames=frames, layout=layout, columns=columns, body_part=body_part, arena=arena,
+            min_confidence=min_confidence, time_step=time_step, date_order=date_order, sensor=sensor)
+        paths = {name: Path(wish) if isinstance(wish, (str, os.PathLike)) else Path(scratch, f"{name}.csv")
+                 for name, wish in asked.items() if wish}
+        summary, notes = run_with_notices("analyze", *files, *words, *options(
+            settings, walls=walls, measure=listed(measure) or None, threads=threads,
+            scene=None if scene is None else scene_argument(scene, scratch),
+            output=None if output is None else Path(output), **paths))
+        return Analysis(summary, notes=notes, **{name: read_table(path) for name, path in paths.items()})

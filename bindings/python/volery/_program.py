@@ -4,9 +4,10 @@ import contextlib
 import csv
 import json
 import os
+import re
 import subprocess
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,17 @@ BAD_INPUT = 2
 TEXT_COLUMNS = ("drifting_measures", "file", "hash", "state")
 
 
-def scene_argument(scene: Scene, scratch: str) -> str:
+def scene_argument(scene: Scene, scratch: str, stem: str = "scene") -> str:
     if not isinstance(scene, Mapping):
         return scene_name(scene)
-    path = Path(scratch, "scene.json")
+    path = Path(scratch, f"{stem}.json")
     path.write_text(json_of(with_absolute_paths(scene)), encoding="utf-8")
     return str(path)
+
+
+def listed(values: str | Iterable[object] | None) -> str | None:
+    """Values with commas between them. Text is taken to be in the command line's form already."""
+    return values if values is None or isinstance(values, str) else ",".join(map(option_text, values))
 
 
 def options(settings: Mapping[str, Any], **given: object) -> list[str]:
@@ -72,13 +78,19 @@ def run(*words: str) -> Any:
     return result
 
 
+def is_plain_integer(cell: str) -> bool:
+    return re.fullmatch(r"0|-?[1-9][0-9]*", cell) is not None
+
+
 def column(name: str, cells: list[str]) -> NDArray[Any]:
-    if name not in TEXT_COLUMNS:
+    """An animal's name such as 007 or 1e3 stays text. Text loses the apostrophe that guards spreadsheets."""
+    if name not in TEXT_COLUMNS and (name != "id" or all(map(is_plain_integer, cells))):
         with contextlib.suppress(ValueError, OverflowError):
             return np.array([int(cell) for cell in cells], np.int64)
         with contextlib.suppress(ValueError):
-            return np.array([float(cell or "nan") for cell in cells])
-    return np.array(cells, str)
+            if name != "id":
+                return np.array([float(cell or "nan") for cell in cells])
+    return np.array([re.sub(r"^'(?=[-=+@\t\r\n])", "", cell) for cell in cells], str)
 
 
 def read_table(path: Path) -> Table:

@@ -12,20 +12,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _program
+from . import _columns, _program
 from ._assets import Asset
+from ._instances import FLOCKS, Instances, fill_instances, new_instancer
 from ._library import (FilePath, Floats, InputError, Integers, c_text, call, call_for_json, exception, ffi,
                        labels, lib, text_of, vectors, view)
 from ._neighbors import Neighbors, list_neighbors
 from ._scenes import Scene, c_value, flattened, json_of, names_file, scene_name, value_in
+from ._snapshot import Snapshot, take_snapshot
 
 MAX_STEPS = 10**15
 
 
-def read_only(array: NDArray[Any]) -> NDArray[Any]:
-    """Writing into a copy would change nothing in the world, so make it fail."""
-    array.flags.writeable = False
-    return array
+def check_steps(steps: int) -> None:
+    if not 0 <= steps <= MAX_STEPS:
+        raise InputError(f"steps must be from 0 to 1e15, not {steps}")
 
 
 class World:
@@ -35,7 +36,7 @@ class World:
     row for each boid in the order of the ids. Assigning a whole array changes nothing else.
     """
 
-    __slots__ = ("_world", "_lock", "_error", "__weakref__")
+    __slots__ = ("_world", "_lock", "_error", "_instancers", "_spare_snapshots", "__weakref__")
 
     def __init__(self, scene: Scene = "flocking", *, threads: int = 0, **settings: Any) -> None:
         settings = flattened(settings)
@@ -56,13 +57,44 @@ class World:
     def _adopt(self, world: Any, threads: int) -> None:
         self._lock = threading.RLock()
         self._error = ffi.new("volery_error *")
-        self._world = ffi.gc(world, lib.volery_destroy)
-        call(lib.bridge_use_threads, self._world, threads)
+        self._use(ffi.gc(world, lib.volery_destroy), threads)
+
+    def _use(self, world: Any, threads: int) -> None:
+        self._instancers: dict[str, Any] = {}
+        self._spare_snapshots: list[Any] = []
+        self._world = world
+        call(lib.bridge_use_threads, world, threads)
+
+    def _restarted(self, seed: int | None) -> Any:
+        fresh = ffi.new("volery_world **")
+        call(lib.bridge_restart, self._world, c_value(seed), fresh)
+        return ffi.gc(fresh[0], lib.volery_destroy)
+
+    def _replace(self, world: Any) -> None:
+        old = self._world
+        self._use(world, lib.volery_threads(old))
+        ffi.release(old)
+
+    def reset(self, seed: int | None = None) -> None:
+        """Starts again at step 0 of the scene that the world was made from, with a new seed or the last."""
+        with self._lock:
+            self._replace(self._restarted(seed))
+
+    def snapshot(self) -> Snapshot:
+        """The present state, for restore(). It takes less time than a step."""
+        with self._lock:
+            return take_snapshot(self, self._world, self._spare_snapshots)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back, or forward, to a snapshot of this world."""
+        with self._lock:
+            if not isinstance(snapshot, Snapshot) or snapshot._spares is not self._spare_snapshots:
+                raise InputError("restore() takes a snapshot() of this same world, from after its last reset")
+            call(lib.volery_snapshot_restore, snapshot._handle)
 
     def step(self, steps: int = 1) -> None:
         """Advances the world. Other Python threads run meanwhile, and Ctrl-C stops it between steps."""
-        if not 0 <= steps <= MAX_STEPS:
-            raise InputError(f"steps must be from 0 to 1e15, not {steps}")
+        check_steps(steps)
         while steps:
             with self._lock:
                 steps = lib.bridge_step(self._world, steps, self._error)
@@ -95,33 +127,26 @@ class World:
         boids = lib.volery_boids(self._world)
         return np.argsort(view(boids.id, boids.count, np.uint32)).astype(np.int64)
 
-    def _labels(self, column: str) -> Integers:
+    def _read(self, column: int, predators: bool = False) -> NDArray[Any]:
         with self._lock:
-            boids = lib.volery_boids(self._world)
-            values = view(getattr(boids, column), boids.count, np.uint32)
-            return read_only(values[self._rows()].astype(np.int64))
-
-    def _vectors(self, column: str) -> Floats:
-        with self._lock:
-            boids, rows = lib.volery_boids(self._world), self._rows()
-            array = np.empty((boids.count, boids.dimensions))
-            for axis in range(boids.dimensions):
-                array[:, axis] = view(getattr(boids, column)[axis], boids.count, np.float32)[rows]
-                if column == "position":
-                    array[:, axis] += boids.origin[axis]
-            return read_only(array)
+            return _columns.read([self._world], column, predators, False)
 
     @property
     def ids(self) -> Integers:
-        return self._labels("id")
+        return self._read(lib.BRIDGE_IDS)
 
     @property
     def species(self) -> Integers:
-        return self._labels("species")
+        return self._read(lib.BRIDGE_SPECIES)
+
+    @property
+    def behaviors(self) -> Integers:
+        """0 is flying, 1 landing, 2 perched and 3 taking off."""
+        return self._read(lib.BRIDGE_BEHAVIORS)
 
     @property
     def positions(self) -> Floats:
-        return self._vectors("position")
+        return self._read(lib.BRIDGE_POSITIONS)
 
     @positions.setter
     def positions(self, positions: ArrayLike) -> None:
@@ -129,7 +154,7 @@ class World:
 
     @property
     def velocities(self) -> Floats:
-        return self._vectors("velocity")
+        return self._read(lib.BRIDGE_VELOCITIES)
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
@@ -145,6 +170,64 @@ class World:
             arrays = (array, ffi.NULL) if name == "positions" else (ffi.NULL, array)
             if status := lib.volery_move_boids(self._world, *arrays, culprit, self._error):
                 raise exception(status, self._error, f"row {np.argmax(rows == culprit[0])}: ")
+
+    @property
+    def predator_ids(self) -> Integers:
+        return self._read(lib.BRIDGE_IDS, True)
+
+    @property
+    def predator_positions(self) -> Floats:
+        return self._read(lib.BRIDGE_POSITIONS, True)
+
+    @predator_positions.setter
+    def predator_positions(self, positions: ArrayLike) -> None:
+        with self._lock:
+            _columns.set_predators([self._world], lib.BRIDGE_POSITIONS, positions, False)
+
+    @property
+    def predator_velocities(self) -> Floats:
+        """A predator keeps to predators.speed, so assigning these only turns it."""
+        return self._read(lib.BRIDGE_VELOCITIES, True)
+
+    @predator_velocities.setter
+    def predator_velocities(self, velocities: ArrayLike) -> None:
+        with self._lock:
+            _columns.set_predators([self._world], lib.BRIDGE_VELOCITIES, velocities, False)
+
+    def set_boid(self, id: int, *, position: ArrayLike | None = None,
+                 velocity: ArrayLike | None = None) -> None:
+        """Moves or turns one boid, in a time that does not grow with the flock."""
+        self._set_agent("set_boid", id, position, velocity)
+
+    def set_predator(self, id: int, *, position: ArrayLike | None = None,
+                     velocity: ArrayLike | None = None) -> None:
+        self._set_agent("set_predator", id, position, velocity)
+
+    def _set_agent(self, action: str, id: int, position: ArrayLike | None,
+                   velocity: ArrayLike | None) -> None:
+        arguments: dict[str, float] = {}
+        for name, prefix, vector in (("position", "", position), ("velocity", "v", velocity)):
+            if vector is not None:
+                parts = _columns.doubles(name, vector, (self["dimensions"],))
+                arguments |= {prefix + axis: part for axis, part in zip("xyz", parts)}
+        self.command(action, id=id, **arguments)
+
+    def instances(self, fraction: float = 1, *, of: str = "boids", scale: float = 1,
+                  beat: float = 1 / 16) -> Instances:
+        """Transforms and wingbeats, `fraction` of the way through the last step.
+
+        Banks and phases build up from call to call, so call it for every frame. `beat` is the beats in a
+        reference step at full speed.
+        """
+        if of not in FLOCKS:
+            raise InputError(f'of must be {", ".join(FLOCKS)}, not {of!r}')
+        with self._lock:
+            if of not in self._instancers:
+                self._instancers[of] = new_instancer()
+            instancer = self._instancers[of]
+            call(lib.volery_instancer_set_scale, instancer, scale)
+            call(lib.volery_instancer_set_beat, instancer, beat)
+            return fill_instances(instancer, self._world, FLOCKS[of](self._world), fraction)
 
     def place(self, positions: ArrayLike, velocities: ArrayLike, *, ids: ArrayLike | None = None,
               species: ArrayLike | None = None) -> None:
@@ -169,11 +252,8 @@ class World:
 
     def add_forces(self, forces: ArrayLike) -> None:
         """Adds a force to each boid for the next step, on the scale of a rule's weight."""
-        with self._lock, np.errstate(over="ignore"):
-            given = vectors("forces", forces, self.count, self["dimensions"])
-            columns = np.zeros((3, len(given)), np.float32)
-            columns[:given.shape[1], self._rows()] = given.T
-            call(lib.volery_add_forces, self._world, *(ffi.from_buffer("float[]", axis) for axis in columns))
+        with self._lock:
+            _columns.add_forces([self._world], forces, False)
 
     def __getitem__(self, key: str) -> Any:
         """A parameter's value in force. For a list, its length."""

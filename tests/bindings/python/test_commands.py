@@ -1,12 +1,17 @@
-"""Sweeps and analyses as functions, and the worked examples."""
+"""Sweeps, analyses and fits as functions, and the worked examples."""
 
+import inspect
+import json
+import re
 import runpy
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 import volery
-from program import ROOT
+from program import ROOT, Program
+from volery._reading import READING_KEYWORDS
 
 
 def example(name):
@@ -101,3 +106,101 @@ def test_frames_are_chosen_by_a_range():
 def test_a_model_is_told_from_a_scene():
     with pytest.raises(volery.InputError, match='give model="vicsek"'):
         volery.World("vicsek")
+
+
+@pytest.mark.parametrize("command", ["sweep", "analyze", "fit"])
+def test_every_option_of_the_program_has_a_keyword(command):
+    options = re.findall(r"^  (?:-\w, )?--([\w-]+)", Program().text(command, "--help"), re.M)
+    keywords = {*inspect.signature(getattr(volery, command)).parameters, *READING_KEYWORDS}
+    implied = {"set", "seed", "count", "measures", "json", "help", "version"}
+    assert len(options) > 15 and {name.replace("-", "_") for name in options} - keywords - implied == set()
+
+
+def test_points_come_as_columns_rows_a_data_frame_or_a_file():
+    columns = {"count": np.array([10, 20]), "vision_radius": [30.5, 40], "world.edges": ["wrap", "turn"]}
+    frame = pandas.DataFrame(columns)
+    frame.rename(columns={"vision_radius": "vision.radius"}).to_csv("points.csv")
+    expected = []
+    for row in frame.to_dict("records"):
+        world = volery.World(**row)
+        world.step(5)
+        expected.append(world.hash)
+    for points in (columns, frame, frame.to_dict("records"), Path("points.csv")):
+        found = volery.sweep(points=points, warmup=0, steps=5, simd="scalar")
+        assert found.runs["hash"].tolist() == expected and found.info["points"] == 2
+
+
+@pytest.mark.parametrize("points, message", [
+    ({"count": [1, 2], "dt": [1]}, "one length"), ({"count": 5}, "a value for each point"),
+    ([{"count": 1}, {"dt": 1}], "same keys"), ([], "one length"), ({"count": [1, -1]}, "line 3, column 1")])
+def test_bad_points_are_refused(points, message):
+    with pytest.raises(volery.InputError, match=message):
+        volery.sweep(points=points)
+
+
+def test_a_sweep_starts_from_a_frame_of_an_array(program):
+    program("run", "--count", 12, "--steps", 20, "--tracks", "tracks.npy")
+    with pytest.warns(UserWarning, match="starting from frame 7"):
+        found = volery.sweep(vary={"cohesion_weight": [2]}, warmup=0, steps=5, start=np.load("tracks.npy"),
+                             start_frame=7, start_fps=2, scale=0.5, ids=range(9))
+    assert found.runs["hash"][0] == program(
+        "run", "--set", "cohesion.weight=2", "--steps", 5, "--start", "tracks.npy", "--start-frame", 7,
+        "--start-fps", 2, "--scale", 0.5, "--ids", "0-8")["hash"]
+
+
+def test_curves_and_animals_are_the_programs_tables(program):
+    program("run", ROOT / "papers/scenes/spin-turn.json", "--count", 60, "--steps", 300, "--every", 5,
+            "--tracks", "turn.csv")
+    names = ("correlation", "anisotropy", "turn_delay", "animals")
+    found = volery.analyze("turn.csv", correlation="kept.csv", anisotropy=True, turn_delay=True, animals=True)
+    program("analyze", "turn.csv", *(word for name in names
+                                     for word in ("--" + name.replace("_", "-"), f"{name}.csv")))
+    for name in names:
+        expected = pandas.read_csv(f"{name}.csv")
+        assert len(expected) >= 60
+        pandas.testing.assert_frame_equal(pandas.DataFrame(getattr(found, name)), expected)
+    assert Path("kept.csv").read_bytes() == Path("correlation.csv").read_bytes()
+    assert volery.analyze("turn.csv", frames="0-5").correlation is None
+
+
+@pytest.mark.parametrize("names", [["=bob", "ann", "cy"], ["1e3", "inf", "x"]])
+def test_animals_keep_their_names(names):
+    rows = [(frame, name, frame + place, place * place)
+            for frame in range(9) for place, name in enumerate(names)]
+    found = volery.analyze(pandas.DataFrame(rows, columns=["frame", "id", "x", "y"]), animals=True)
+    assert sorted(found.animals["id"]) == sorted(names)
+
+
+def test_fit_recovers_a_hidden_parameter_from_an_array(program):
+    scene = {"format": 2, "model": "vicsek", "count": 20, "world": {"width": 4, "height": 4}}
+    world = volery.World(scene, noise_amount=1.5, seed=5)
+    world.step(100)
+    np.save("tracks.npy", [world.step() or world.positions for _ in range(60)])
+    found = volery.fit(np.load("tracks.npy"), scene=scene, free={"noise_amount": (0.2, 4)}, noise=0,
+                       flights=500, torus=(4, 4), seed=2, output="fit")
+    estimate = found.parameters["noise.amount"]
+    assert 1 < estimate["low"] < estimate["value"] < estimate["high"] < 2
+    assert volery.World(found.scene)["noise.amount"] == pytest.approx(estimate["value"])
+    assert (found.model, found.summary["seed"], found.scenes) == ("vicsek", 2, {"vicsek": found.scene})
+    assert found.summary == json.loads(Path("fit/fit.json").read_text())
+    with pytest.raises(volery.InputError, match=r"a pair \(low, high\)"):
+        volery.fit("tracks.npy", free={"noise_amount": 3})
+
+
+def test_the_herding_example_is_repeatable_and_can_be_won():
+    herding = runpy.run_path(str(ROOT / "bindings/python/examples/herding.py"))
+    environment = herding["Herding"]()
+
+    def play(policy, seed):
+        observation, _ = environment.reset(seed=seed)
+        total, terminated, truncated = 0, False, False
+        while not (terminated or truncated):
+            observation, reward, terminated, truncated, _ = environment.step(policy(observation))
+            assert observation.dtype == np.float32 and np.abs(observation).max() <= 1
+            total += reward
+        return terminated, total
+    herded, idle = ([play(policy, seed) for seed in range(16)]
+                    for policy in (herding["shepherd"], lambda observation: [-1, -1]))
+    assert sum(won for won, _ in herded) >= 10 and sum(won for won, _ in idle) <= 6  # sheep also stray in
+    assert all((total > 1) == won for won, total in herded)
+    assert play(herding["shepherd"], 0) == herded[0] != herded[1]

@@ -1,5 +1,6 @@
 """pip builds and installs the package away from the checkout, with the system's tools and no network."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -46,6 +47,10 @@ def install_and_fly(what, source, program):
     place, digest = run(python, "-I", "-c", FLIGHT).split()
     assert Path(place).is_relative_to(python.parents[1])
     assert digest == program("run", "ring", "--count", 50, "--steps", 20)["hash"]
+    on_path = {"PATH": str(python.parent)}
+    assert json.loads(run("volery", "run", "ring", "--count", 50, "--steps", 20, "--json", env=on_path))[
+        "hash"] == digest
+    assert subprocess.run(["volery", "run", "nothing"], env=on_path).returncode == 2
     assert Path("flock.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -20,6 +20,9 @@ static void rows_come_in_id_order_however_far_apart_the_ids(void **state) {
         for (uint32_t place = 0; place < COUNT; place++)
             assert_true(ids[order.rows[place]] == place * gaps[i]);
     }
+    const uint32_t few[] = {900, 70, 4000000000U, 71};
+    assert_true(id_order_sort(&order, few, 4));
+    assert_memory_equal(order.rows, ((uint32_t[]){1, 3, 0, 2}), sizeof few);
     id_order_free(&order);
 }
 
