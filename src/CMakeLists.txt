@@ -6,6 +6,7 @@ set(VOLERY_LEAVE_OUT "" CACHE STRING "Vector instruction sets to leave out, for 
 file(GLOB plain_sources CONFIGURE_DEPENDS */*.c)
 file(GLOB wide_sources CONFIGURE_DEPENDS */*.wide.c)
 list(REMOVE_ITEM plain_sources ${wide_sources})
+list(FILTER plain_sources EXCLUDE REGEX "/opencl/[^/]*$")
 
 include(CheckCSourceCompiles)
 function(volery_target_is result condition)
@@ -66,8 +67,11 @@ function(volery_add_core_objects target)
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
+include(opencl/OpenCL.cmake)
+
 set(objects)
 volery_add_core_objects(volery_plain ${plain_sources})
+target_include_directories(volery_plain SYSTEM PRIVATE ${opencl_headers})
 foreach(simd IN LISTS sets)
   string(TOUPPER ${simd} upper)
   foreach(dimensions 2 3)
@@ -86,7 +90,7 @@ endforeach()
 set(system_libraries)
 if(NOT VOLERY_FOR_WASM AND NOT WIN32)
   find_package(Threads REQUIRED)
-  set(system_libraries Threads::Threads m)
+  set(system_libraries Threads::Threads m ${opencl_libraries})
 endif()
 
 function(volery_add_core target kind)

@@ -17,6 +17,7 @@ int command_fit(const Options *options);
 int command_scenes(const Options *options);
 int command_params(const Options *options);
 int command_bench(const Options *options);
+int command_devices(const Options *options);
 
 /* 0 when `ok`; otherwise prints the failure and returns its status. */
 int exit_status(bool ok, const Failure *failure);

@@ -36,7 +36,7 @@ typedef struct Options {
     size_t setting_count;
     const char *start;
     int64_t steps, threads;
-    const char *simd;
+    const char *simd, *device;
     bool json, help, version;
 
     /* run */

@@ -106,6 +106,10 @@ static void warn_about_predators(const TrackTable *table, const char *path) {
 bool playback_open(Playback *playback, Simulation *simulation, const Options *options, Failure *failure) {
     *playback = (Playback){0};
     *simulation = (Simulation){0};
+    if (options->device && strcmp(options->device, "cpu") != 0)
+        return REFUSE(failure,
+                      "--device: %s has recorded tracks, so there is nothing to fly; leave --device out",
+                      options->scene);
     Motion *motion = &playback->motion;
     MotionOptions motion_options;
     TrackTable table;

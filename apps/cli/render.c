@@ -63,7 +63,7 @@ static bool plan_output(RenderJob *job, const Options *options, Failure *failure
 
 static bool check_count(const RenderJob *job, Failure *failure) {
     const ImageFormat *format = job->image_file.format;
-    size_t count = volery_boids(job->simulation.world)->count;
+    size_t count = volery_boid_count(job->simulation.world);
     if (format->max_boids && count > format->max_boids)
         return REFUSE(failure,
                       "%s: %s takes up to %zu boids, and the scene has %zu; lower count, or name a .png",

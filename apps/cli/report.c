@@ -24,6 +24,7 @@ static bool describe(const Simulation *simulation, const Options *options, json_
             json_put(report, "hash", json_string(hash)) &&
             json_put(report, "step_ms", json_from_number(step_ms)) &&
             json_put(report, "simd", json_string(volery_simd(world))) &&
+            json_put(report, "device", json_string(volery_world_device(world))) &&
             json_put(report, "threads", json_integer(volery_threads(world))) && comm_describe(report)) ||
            OUT_OF_MEMORY(failure);
 }

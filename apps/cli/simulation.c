@@ -39,6 +39,20 @@ static bool use_simd(volery_world *world, const char *simd, Failure *failure) {
     return false;
 }
 
+bool simulation_open_device(const char *choice, volery_device **device, Failure *failure) {
+    volery_error error;
+    if (succeeded(volery_device_open(choice, NULL, device, &error), &error, failure)) return true;
+    failure_locate(failure, "--device");
+    return false;
+}
+
+bool simulation_use_device(volery_world *world, volery_device *device, Failure *failure) {
+    volery_error error;
+    if (succeeded(volery_use_device(world, device, &error), &error, failure)) return true;
+    failure_locate(failure, "--device");
+    return false;
+}
+
 static bool create_from_scene(Simulation *simulation, const volery_scene *scene, Failure *failure) {
     volery_error error;
     return check_created(comm_create_world(scene, NULL, 0, NULL, &simulation->world, &error), &error, scene,
@@ -121,8 +135,13 @@ static bool create_world(Simulation *simulation, SceneSource *source, const Opti
 }
 
 bool simulation_configure(volery_world *world, const Options *options, Failure *failure) {
-    return use_threads(world, (int)given_or(options->threads, 0), failure) &&
-           use_simd(world, options->simd, failure);
+    volery_device *device = NULL;
+    const bool ok = use_threads(world, (int)given_or(options->threads, 0), failure) &&
+                    use_simd(world, options->simd, failure) &&
+                    simulation_open_device(options->device, &device, failure) &&
+                    simulation_use_device(world, device, failure);
+    volery_device_close(device);
+    return ok;
 }
 
 bool simulation_open(Simulation *simulation, const Options *options, Failure *failure) {

@@ -12,8 +12,8 @@ typedef struct Simulation {
     double step_seconds; /* the time that they took */
 } Simulation;
 
-/* Opens SCENE, applies --set, --seed, --count, --start, --threads and --simd, and makes the world. Whether or
- * not it succeeds, call simulation_close afterwards. */
+/* Opens SCENE, applies --set, --seed, --count, --start, --threads, --simd and --device, and makes the world.
+ * Whether or not it succeeds, call simulation_close afterwards. */
 bool simulation_open(Simulation *simulation, const Options *options, Failure *failure);
 
 /* The same with the caller's scene, without --start. 0 threads and a NULL `simd` are the defaults. */
@@ -21,10 +21,14 @@ bool simulation_create(Simulation *simulation, const volery_scene *scene, int th
                        Failure *failure);
 
 /* Two parts of simulation_open, for a command that makes its own worlds: --start, after which call
- * start_file_free even on failure; and --threads with --simd. */
+ * start_file_free even on failure; and --threads with --simd and --device. */
 bool simulation_read_start(StartFile *start, RowPartition partition, const volery_scene *scene,
                            const Options *options, Failure *failure);
 bool simulation_configure(volery_world *world, const Options *options, Failure *failure);
+
+/* The two halves of --device, for a command whose worlds share one. */
+bool simulation_open_device(const char *choice, volery_device **device, Failure *failure);
+bool simulation_use_device(volery_world *world, volery_device *device, Failure *failure);
 
 bool simulation_step(Simulation *simulation, Failure *failure);
 void simulation_close(Simulation *simulation);

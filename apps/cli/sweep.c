@@ -24,6 +24,7 @@ typedef struct Sweep {
     json_t *points;
     SweepPlan plan;
     Scheduler scheduler;
+    volery_device *device;
     SweepFolder *folder;
     RunCounts counts;
 } Sweep;
@@ -88,7 +89,10 @@ static bool dry_run(Sweep *sweep, size_t point, Failure *failure) {
     else if (!created && bad_row < sweep->start.count)
         failure_locate(failure, "%s", options->start);
     if (!created && budget->exceeded) failure->kind = FAILURE_BAD_INPUT; /* too many boids */
-    bool ok = created && simulation_configure(world, options, failure);
+    Options on_cpu = *options;                                           /* the worlds share one device */
+    on_cpu.device = NULL;
+    bool ok = created && simulation_configure(world, &on_cpu, failure) &&
+              simulation_use_device(world, sweep->device, failure);
     if (ok) {
         /* Half is reserved for measures and for worlds that grow. */
         double worlds_that_fit = (double)(budget->limit - before) / (2 * (double)(budget->peak - before));
@@ -103,7 +107,8 @@ static bool dry_run(Sweep *sweep, size_t point, Failure *failure) {
  */
 static bool dry_run_all(Sweep *sweep, Failure *failure) {
     const SweepPlan *plan = &sweep->plan;
-    sweep->scheduler = (Scheduler){.max_worlds = VOLERY_MOST_THREADS, .simd = sweep->options->simd};
+    sweep->scheduler =
+        (Scheduler){.max_worlds = VOLERY_MOST_THREADS, .simd = sweep->options->simd, .device = sweep->device};
     size_t largest = 0;
     for (size_t point = 0; point < plan->points; point += plan->stages) {
         if (plan_boids(plan, point) >= plan_boids(plan, largest)) largest = point;
@@ -164,6 +169,7 @@ int command_sweep(const Options *options) {
     Failure failure;
     double began = monotonic_seconds();
     bool ok = comm_all_ok(open_scene(&sweep, &failure) && make_plan(&sweep, &failure) &&
+                              simulation_open_device(options->device, &sweep.device, &failure) &&
                               dry_run_all(&sweep, &failure) && plan_check(&sweep.plan, &failure),
                           &failure) &&
               run_sweep(&sweep, &failure);
@@ -172,6 +178,7 @@ int command_sweep(const Options *options) {
              write_plots(&sweep.plan, sweep.folder, &failure) &&
              report(&sweep, monotonic_seconds() - began, &failure);
     folder_close(sweep.folder);
+    volery_device_close(sweep.device);
     plan_free(&sweep.plan);
     json_decref(sweep.points);
     start_file_free(&sweep.start);

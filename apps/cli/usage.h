@@ -15,7 +15,8 @@ enum {
     SWEEP = 1 << 7,
     ANALYZE = 1 << 8,
     FIT = 1 << 9,
-    NO_COMMAND = 1 << 10
+    DEVICES = 1 << 10,
+    NO_COMMAND = 1 << 11
 };
 
 typedef struct Example {

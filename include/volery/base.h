@@ -29,9 +29,10 @@ VOLERY_API const char *volery_version(void);
 
 typedef enum volery_status {
     VOLERY_OK = 0,
-    VOLERY_BAD_INPUT = 1, /* an unknown key, a value out of range, or an invalid combination */
-    VOLERY_NO_MEMORY = 2, /* an allocation failed */
-    VOLERY_STOPPED = 3    /* a callback of yours returned false */
+    VOLERY_BAD_INPUT = 1,    /* an unknown key, a value out of range, or an invalid combination */
+    VOLERY_NO_MEMORY = 2,    /* an allocation failed */
+    VOLERY_STOPPED = 3,      /* a callback of yours returned false */
+    VOLERY_DEVICE_FAILED = 4 /* a GPU is missing, not exact, or lost */
 } volery_status;
 
 /* Filled in when a call fails: what was wrong, and what would be right. Every call accepts NULL for it. */

@@ -9,6 +9,7 @@
 #include "volery/base.h"
 #include "volery/checkpoint.h"
 #include "volery/commands.h"
+#include "volery/devices.h"
 #include "volery/effects.h"
 #include "volery/host.h"
 #include "volery/instances.h"

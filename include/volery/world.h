@@ -47,6 +47,9 @@ typedef struct volery_flock {
 /* The boids, without a copy. The view lasts until the next call that changes the world. */
 VOLERY_API const volery_flock *volery_boids(const volery_world *world);
 
+/* Their number alone, which brings nothing back from a device. */
+VOLERY_API size_t volery_boid_count(const volery_world *world);
+
 typedef struct volery_boid {
     double position[3], velocity[3]; /* the third of each is ignored in 2D */
     uint32_t id;                     /* below 4,294,967,295 */

@@ -97,7 +97,7 @@ Forecast forecast_read(const volery_world *world, uint64_t last_step) {
     Forecast forecast = {.opens =
                              equals(volery_scene_text(volery_world_scene(world), "world.edges"), "open")};
     const volery_scene *scene = volery_initial_scene(world);
-    double boids = (double)volery_boids(world)->count, predators = (double)volery_predators(world)->count;
+    double boids = (double)volery_boid_count(world), predators = (double)volery_predators(world)->count;
     double at_first = boids + predators;
     size_t commands = (size_t)volery_scene_number(scene, "timeline");
     for (size_t command = 0; command < commands; command++) {

@@ -39,7 +39,7 @@ static bool enter_stage(const SweepPlan *plan, size_t point, volery_world *world
 bool job_advance(volery_world *world, uint64_t steps, Sampler *sampler, const RunCallbacks *callbacks,
                  Failure *failure) {
     while (steps > 0) {
-        uint64_t batch = 1 + BOID_STEPS_BETWEEN_POLLS / (volery_boids(world)->count + STEP_OVERHEAD);
+        uint64_t batch = 1 + BOID_STEPS_BETWEEN_POLLS / (volery_boid_count(world) + STEP_OVERHEAD);
         if (batch > steps) batch = steps;
         volery_error error;
         for (uint64_t step = 0; step < batch; step++)

@@ -55,6 +55,9 @@ static bool poll(void *user, volery_world *world, uint64_t steps, Failure *failu
     volery_error error;
     const char *simd = state->scheduler->simd;
     if (steps == 0 && simd && !succeeded(volery_use_simd(world, simd, &error), &error, failure)) return false;
+    volery_device *device = state->scheduler->device;
+    if (steps == 0 && device && !succeeded(volery_use_device(world, device, &error), &error, failure))
+        return false;
     return (steps > 0 && extra_threads == 0) ||
            succeeded(volery_use_threads(world, worker->threads, &error), &error, failure);
 }
@@ -133,7 +136,8 @@ bool scheduler_run(const Scheduler *scheduler, const SweepPlan *plan, const Swee
     count_remaining_work(&state);
     *counts = (RunCounts){.found = state.found};
     size_t units_left = (plan->runs - state.found) / plan->stages;
-    int count = (int)fmax(fmin((double)units_left, fmin(scheduler->threads, scheduler->max_worlds)), 1);
+    int count = (int)fmax(
+        fmin((double)units_left, fmin(scheduler->threads, scheduler->device ? 1 : scheduler->max_worlds)), 1);
     Worker *workers = calloc((size_t)count + 1, sizeof *workers);
     if (!workers) return OUT_OF_MEMORY(failure);
     Worker *server = &workers[count];

@@ -3,6 +3,7 @@
 #define VOLERY_SWEEP_SCHEDULER_H
 
 #include "lib/sweep/folder.h"
+#include "volery/devices.h"
 
 /* Receives the number of finished runs, and the fraction done of the work that was left at the start. It is
  * called often, from any thread but never concurrently. Returning false stops the sweep. */
@@ -20,6 +21,7 @@ typedef struct Scheduler {
     int threads;             /* 1 or more. The scene's allocator is called from all of them. */
     int max_worlds;          /* how many fit in memory at once; 1 or more */
     const char *simd;        /* or NULL */
+    volery_device *device;   /* or NULL. It flies one world at a time. */
     ProgressCallback *watch; /* or NULL */
     void *user;
 

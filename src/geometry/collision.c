@@ -38,7 +38,8 @@ bool vl_is_habitable(const Obstacles *obstacles, vec point) {
 }
 
 static vec moved(const Box *box, vec point, vec stride) {
-    return move_in_box(box, point, stride, &(vec){{0}});
+    vec velocity = vec_zero();
+    return move_in_box(box, point, stride, &velocity);
 }
 
 static vec any_direction(const Box *box, RandomBits bits) {
@@ -86,7 +87,8 @@ static vec free_point_near(const Obstacles *obstacles, vec point, uint64_t key, 
         if (hop % HOPS_PER_DOUBLING == 0 && (box->edges == EDGES_OPEN || reach < longest_side(box)))
             reach *= 2;
     }
-    return vl_find_free_point(obstacles, &(uint32_t){0}, &tried) ? tried : point;
+    uint32_t trial = 0;
+    return vl_find_free_point(obstacles, &trial, &tried) ? tried : point;
 }
 
 size_t vl_push_out_of_obstacles(const Obstacles *obstacles, Agents *agents, uint64_t key) {
@@ -218,7 +220,7 @@ Contact vl_first_contact(const Obstacles *obstacles, vec point, vec stride) {
  * stored position to the next cannot slip through a sheet. */
 static bool ends_badly(const Obstacles *obstacles, vec point, vec end) {
     const Box *box = &obstacles->tree.box;
-    if (!obstacles->has_faceted) return vl_obstacle_containing(obstacles, end) != NULL;
+    if (!ON_DEVICE && !obstacles->has_faceted) return vl_obstacle_containing(obstacles, end) != NULL;
     const vec stride = offset_between(box, point, end);
     const Aabb query = vl_aabb_of(end.at, end.at, length(stride));
     for (uint32_t cursor = 0, item = 0; vl_tree_next(&obstacles->tree, &query, &cursor, &item);) {

@@ -8,7 +8,7 @@
 bool vl_faceted_nearest(const Obstacle *obstacle, const float offset[3], float reach, float away[3]);
 
 /* The rest is for plain code, whose vectors have three parts. */
-#if LANES == 1 && DIMENSIONS == 3
+#if LANES == 1 && (DIMENSIONS == 3 || ON_DEVICE)
 
 /* Negative for a point that is in the solid or within the skin, and otherwise 0. */
 float vl_faceted_overlap(const Obstacle *obstacle, vec offset);

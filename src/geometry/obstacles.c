@@ -235,6 +235,7 @@ void vl_refresh_obstacles(Obstacles *obstacles, const volery_scene *scene, const
     if (obstacles->has_hollow) find_room(obstacles, &settings->box);
     memcpy(obstacles->origin, origin, sizeof obstacles->origin);
     obstacles->stale = false;
+    obstacles->revision++;
 }
 
 static vec trial_point(const Box *box, const double origin[3], uint32_t trial) {

@@ -25,6 +25,7 @@ typedef struct Obstacles {
     size_t count;
     AabbTree tree;
     double origin[3];
+    uint64_t revision; /* counts the rebuilds */
     bool stale;
     bool has_faceted, has_hollow;
     Aabb room;           /* what the box and the bounds of all hollow shapes share */
@@ -32,16 +33,22 @@ typedef struct Obstacles {
 } Obstacles;
 
 /* Meshes, terrain and polygons, which geometry/faceted.h answers for. */
-static inline bool is_faceted(const Obstacle *obstacle) { return obstacle->shown.shape >= VOLERY_SHAPE_MESH; }
+#define is_faceted(obstacle) (!ON_DEVICE && (obstacle)->shown.shape >= VOLERY_SHAPE_MESH)
 
 /* Whether it is terrain whose ground reaches without end along this axis, beyond its extent. */
 static inline bool is_bottomless(const Obstacle *obstacle, int axis) {
     return obstacle->shown.shape == VOLERY_SHAPE_TERRAIN && obstacle->shown.axes[1][axis] != 0;
 }
 
+/* A device works on a copy, of which its compiler loads only what is used. */
+#if ON_DEVICE
+#define obstacle_at(obstacles, index)                                                                        \
+    ((__private const Obstacle[]){((GLOBAL const Obstacle *)(obstacles)->storage.data)[index]})
+#else
 static inline const Obstacle *obstacle_at(const Obstacles *obstacles, size_t index) {
     return (const Obstacle *)obstacles->storage.data + index;
 }
+#endif
 
 /* Reserves memory for the scene's obstacles and builds them; rejects them when they fill the box. */
 volery_status vl_build_obstacles(Obstacles *obstacles, const volery_scene *scene, const Settings *settings,

@@ -51,9 +51,7 @@ void KERNEL(vl_flee_predators)(const StepParameters *step, Tile *tile) {
 
 /* For a mesh, terrain or polygon, `reach` must not depend on the group, as the answer does on it. */
 INLINE Sensed sense(const Obstacle *obstacle, vec offset, mask lanes, float reach, float tolerance) {
-#if !ON_DEVICE
     if (is_faceted(obstacle)) return KERNEL(vl_sense_facets)(obstacle, offset, lanes, reach, tolerance);
-#endif
     const Surface surface = surface_at(obstacle, offset);
     return (Sensed){surface.gap, surface.normal, sub(surface.gap, mul(splat(4), surface.skin))};
 }
@@ -81,7 +79,7 @@ void KERNEL(vl_find_nearest_surface)(const StepParameters *step, Tile *tile) {
         store(tile->gap + i, splat(FLT_MAX));
         tile_store(tile->outward, i, vec_zero());
     }
-    if (tile->buffers->obstacles->count == 0) return;
+    if (!HAS_PART(PART_OBSTACLES) || tile->buffers->obstacles->count == 0) return;
     AvoidanceQuery query;
     visit_nearby(&query, step, tile, &tile->buffers->obstacles->tree,
                  step->traits->largest[TRAIT_VISION_RADIUS], keep_nearest_surfaces);
@@ -133,18 +131,18 @@ static void add_concave_threats(AvoidanceQuery *query, ItemPair pair, const Obst
 /* A surface threatens by how near it is, times how near it will be after flying that far on. */
 static void add_obstacle_threats(AvoidanceQuery *query, ItemPairs pairs) {
     Tile *tile = query->tile;
-    const Obstacle *obstacles = obstacle_at(tile->buffers->obstacles, 0);
+    const Obstacles *obstacles = tile->buffers->obstacles;
     const Box box = query->step->box;
     const wide margin = splat(query->step->obstacle_margin), scale = divide(splat(1), square(margin));
     if (pairs.count == 0) return;
     const int first = pair_at(&pairs, 0).i / SPAN * SPAN, last = pair_at(&pairs, pairs.count - 1).i;
     vec headings[GROUPS_IN_TILE];
-    for (int i = first; i < (last / SPAN + 1) * SPAN && i < tile->count; i += LANES)
+    for (int i = first; i < (last / SPAN + 1) * SPAN && i < KNOWN(TILE_COUNT, tile->count); i += LANES)
         headings[i / LANES] = unit(bounded_desired_velocity(tile, i));
     for (size_t index = 0; index < pairs.count; index++) {
         const ItemPair pair = pair_at(&pairs, index);
         const int i = pair.i;
-        const Obstacle *obstacle = &obstacles[pair.item];
+        const Obstacle *obstacle = obstacle_at(obstacles, pair.item);
         const vec offset = offset_from(obstacle, &box, position_of(tile, i));
         if (!obstacle->plain) {
             add_concave_threats(query, pair, obstacle, offset, headings[i / LANES]);
@@ -204,7 +202,7 @@ void KERNEL(vl_avoid_obstacles)(const StepParameters *step, Tile *tile) {
         count += any(positive(query.urgency[i / LANES]));
     }
     for (int index = 0; index < count; index++) {
-        const int i = threatened[index];
+        const int i = GROUPS_IN_TILE > 1 ? threatened[index] : 0;
         const wide urgency = query.urgency[i / LANES];
         const vec bent = avoiding_velocity(step, tile, i, unit(away_of(&query, i)), urgency);
         tile_store(tile->desired_velocity, i,

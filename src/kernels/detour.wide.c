@@ -6,7 +6,7 @@ vec KERNEL(vl_way_to)(const StepParameters *step, const Tile *tile, int i, vec o
     float ways[DIMENSIONS][LANES];
     const vec straight = unit(offset);
     EACH_AXIS(axis) store(ways[axis], straight.at[axis]);
-    for (int lane = 0; lane < LANES && i + lane < tile->count; lane++) {
+    for (int lane = 0; lane < LANES && i + lane < KNOWN(TILE_COUNT, tile->count); lane++) {
         const size_t row = tile->first + (size_t)(i + lane);
         DetourQuery query = {.arrival = arrival,
                              .reach = step->look_ahead,

@@ -68,10 +68,8 @@ static vec influence_on(GLOBAL const Influence *influence, const StepParameters 
         return vec_choose(inside, vec_zero(),
                           times(curve_at(&influence->curve, sub(splat(2), share)), towards));
     if (influence->shown.kind == VOLERY_INFLUENCE_GOAL) {
-#if !ON_DEVICE
-        if (step->look_ahead > 0 && tile->buffers->obstacles->count > 0)
+        if (HAS_PART(PART_DETOURS) && step->look_ahead > 0 && tile->buffers->obstacles->count > 0)
             towards = KERNEL(vl_way_to)(step, tile, i, offset, radius < ENDLESS_RADIUS ? radius : 0);
-#endif
         const vec wanted = times(curve_at(&influence->curve, sub(splat(1), share)), towards);
         return minus(wanted, over(velocity_of(tile, i), trait(tile, i, TRAIT_SPEED_MAX)));
     }

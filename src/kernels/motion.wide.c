@@ -188,7 +188,7 @@ void KERNEL(vl_move)(const StepParameters *step, Tile *tile) {
         vec velocity = move_velocity;
         vec_store(tile->to->position, tile->first + (size_t)i, move_in_box(&box, start, stride, &velocity));
         vec_store(tile->to->velocity, tile->first + (size_t)i, velocity);
-        if (tile->buffers->obstacles->count > 0) {
+        if (HAS_PART(PART_OBSTACLES) && tile->buffers->obstacles->count > 0) {
             const mask close =
                 both(first_lanes((uint32_t)(tile->count - i)),
                      at_most(load(tile->clearance + i), mul(splat(SAFE_STRIDES), length(stride))));

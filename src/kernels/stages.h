@@ -46,7 +46,15 @@ typedef void StepKernel(const StepParameters *step, const StepBuffers *buffers, 
 StepKernel KERNEL(vl_step_boids);
 
 /* A device's program has only the parts that its scene needs, and never PART_CPU. */
-enum { PART_FLOCK = 1, PART_FORMATION = 2, PART_OBSTACLES = 4, PART_CPU = 8, ALL_PARTS = 15 };
+enum {
+    PART_FLOCK = 1,
+    PART_FORMATION = 2,
+    PART_OBSTACLES = 4,
+    PART_DETOURS = 8,
+    PART_CPU = 16,
+    ALL_PARTS = 31
+};
+#define HAS_PART(part) (KNOWN(PARTS, ALL_PARTS) & (part))
 
 typedef void Stage(const StepParameters *step, Tile *tile);
 

@@ -3,21 +3,21 @@
 
 #include "scene/variation.h"
 
-INLINE bool differs(const StepParameters *step, int which) {
-    return KNOWN(DIFFERS, step->traits->differs)[which];
-}
-
 static void fill_shared_traits(const StepParameters *step, Tile *tile) {
     UNROLL_ON_DEVICE for (int which = 0; which < TRAIT_COUNT; which++) {
-        tile->trait_mask[which] = differs(step, which) ? -1 : 0;
+        tile->trait_mask[which] = step->traits->differs[which] ? -1 : 0;
         store(tile->traits[which], splat(step->traits->values[0][which]));
     }
 }
 
 static void fill_own_traits(const StepParameters *step, Tile *tile) {
-    UNROLL_ON_DEVICE for (int which = 0; which < TRAIT_COUNT;
-                          which++) if (differs(step, which)) EACH_GROUP(i, tile)
-        store(tile->traits[which] + i, own_trait(step->traits, which, id_of(tile, i), species_of(tile, i)));
+    UNROLL_ON_DEVICE for (int n = 0; n < KNOWN(OWN_TRAIT_COUNT, TRAIT_COUNT); n++) {
+        const int which = KNOWN(OWN_TRAITS[n], n);
+        if (!step->traits->differs[which]) continue;
+        EACH_GROUP(i, tile)
+            store(tile->traits[which] + i,
+                  own_trait(step->traits, which, id_of(tile, i), species_of(tile, i)));
+    }
 }
 
 static void find_headings(const StepParameters *step, Tile *tile) {
@@ -62,7 +62,7 @@ INLINE vec logged_part(const Tile *tile, bool velocity) {
 
 static void steer(const StepParameters *step, Tile *tile) {
 #define STAGE(run, name, changes_velocity, part)                                                             \
-    if (KNOWN(PARTS, ALL_PARTS) & (part)) {                                                                  \
+    if (HAS_PART(part)) {                                                                                    \
         const vec before = tile->force_log ? logged_part(tile, changes_velocity) : vec_zero();               \
         run(step, tile);                                                                                     \
         if (tile->force_log && sizeof(name) > 1)                                                             \

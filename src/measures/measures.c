@@ -1,9 +1,10 @@
-/* Takes each family of measures: sorts the flock to suit it, and shares out its sums. */
+/* Takes each family of measures from passes over the flock, and shares those out on the CPU. */
 #include "measures/measures.h"
 
 #include <math.h>
 #include <string.h>
 
+#include "measures/order_sums.h"
 #include "measures/structure.h"
 #include "space/radius_query.h"
 
@@ -38,7 +39,7 @@ static void sum_rows(void *context, size_t first, size_t end, int worker) {
     merge_sums(&task->measure_context->sums[worker], &part);
 }
 
-Sums vl_sum_over(const MeasureInput *input, const MeasureContext *measure_context, SumKernel *kernel) {
+static Sums sum_over(const MeasureInput *input, const MeasureContext *measure_context, SumKernel *kernel) {
     SumTask task = {input, measure_context, kernel};
     Sums sums = {0};
     for (int worker = 0; worker < measure_context->workers->count; worker++)
@@ -62,8 +63,7 @@ static void link_rows(void *context, size_t first, size_t end, int worker) {
     (void)worker;
 }
 
-static void measure_groups(const MeasureInput *input, const MeasureContext *measure_context,
-                           Measures *measures) {
+static Sums count_groups(const MeasureInput *input, const MeasureContext *measure_context) {
     Grid *grid = measure_context->grid;
     const size_t count = input->agents->count;
     vl_grid_sort(grid, input->agents, input->link, measure_context->workers);
@@ -74,29 +74,43 @@ static void measure_groups(const MeasureInput *input, const MeasureContext *meas
     vl_parallel_for(measure_context->workers, count, LINK_GRAIN, link_rows, &links);
     memset(size, 0, count * sizeof *size);
     for (size_t i = 0; i < count; i++) size[parent[i] = parent[parent[i]]]++;
-    size_t groups = 0, largest = 0, grouped = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (size[i] == 0 || size[i] < input->smallest_group) continue;
-        groups++;
-        grouped += size[i];
-        largest = size[i] > largest ? size[i] : largest;
+    Sums sums = {0};
+    for (size_t i = 0; i < count; i++) add_group(input, size[i], &sums);
+    return sums;
+}
+
+Sums vl_sum_on_cpu(const MeasureInput *input, const MeasureContext *measure_context, MeasurePass pass) {
+    switch (pass) {
+    case PASS_MOTION: return sum_over(input, measure_context, sum_motion);
+    case PASS_SPIN: return sum_over(input, measure_context, sum_spin);
+    case PASS_NEIGHBORS:
+        vl_grid_sort(measure_context->grid, input->agents, input->vision_radius, measure_context->workers);
+        return sum_over(input, measure_context, measure_context->kernels->count_neighbors);
+    case PASS_SPACING:
+        vl_grid_sort_by_density(measure_context->grid, input->agents, 1, &(double){0},
+                                measure_context->workers);
+        return sum_over(input, measure_context, measure_context->kernels->find_spacing);
+    default: return count_groups(input, measure_context);
     }
-    measures->value[GROUPS] = (double)groups;
-    measures->value[LARGEST_GROUP] = (double)largest;
-    measures->value[ALONE] = (double)(count - grouped);
+}
+
+static void measure_groups(const MeasureInput *input, const MeasureContext *measure_context,
+                           Measures *measures) {
+    const Sums sums = measure_context->sum(input, measure_context, PASS_GROUPS);
+    measures->value[GROUPS] = (double)sums.groups;
+    measures->value[LARGEST_GROUP] = (double)sums.largest_group;
+    measures->value[ALONE] = (double)(input->agents->count - sums.grouped);
 }
 
 static double mean_neighbors(const MeasureInput *input, const MeasureContext *measure_context) {
     if (input->population == 0) return NAN;
-    vl_grid_sort(measure_context->grid, input->agents, input->vision_radius, measure_context->workers);
-    const Sums sums = vl_sum_over(input, measure_context, measure_context->kernels->count_neighbors);
+    const Sums sums = measure_context->sum(input, measure_context, PASS_NEIGHBORS);
     return (double)sums.neighbors / (double)input->population;
 }
 
 static double mean_spacing(const MeasureInput *input, const MeasureContext *measure_context) {
     if (input->population < 2) return NAN;
-    vl_grid_sort_by_density(measure_context->grid, input->agents, 1, &(double){0}, measure_context->workers);
-    const Sums sums = vl_sum_over(input, measure_context, measure_context->kernels->find_spacing);
+    const Sums sums = measure_context->sum(input, measure_context, PASS_SPACING);
     return exact_value(&sums.spacing) / (double)input->population;
 }
 
@@ -107,16 +121,12 @@ static double count_collisions(const MeasureInput *input, const MeasureContext *
     touching.vision_radius = input->collision_radius;
     touching.vision_cone = ALL_ROUND;
     touching.own_view = NULL;
-    vl_grid_sort(measure_context->grid, input->agents, touching.vision_radius, measure_context->workers);
-    return (double)vl_sum_over(&touching, measure_context, measure_context->kernels->count_neighbors)
-               .neighbors /
-           2;
+    return (double)measure_context->sum(&touching, measure_context, PASS_NEIGHBORS).neighbors / 2;
 }
 
 bool vl_measure(const MeasureInput *input, const MeasureContext *measure_context, MeasureFamily family,
                 Measures *measures, MeasureCurve *curve) {
     MeasureCurve unused_curve;
-    vl_grid_fit(measure_context->grid, &input->box, input->agents, measure_context->workers);
     switch (family) {
     case FAMILY_ORDER: vl_measure_order(input, measure_context, measures); break;
     case FAMILY_GROUPS: measure_groups(input, measure_context, measures); break;

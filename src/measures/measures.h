@@ -40,7 +40,9 @@ typedef struct MeasureRow {
     MeasureFamily family;
 } MeasureRow;
 
+#if !ON_DEVICE
 extern const MeasureRow vl_measure_rows[MEASURE_COUNT];
+#endif
 
 volery_status vl_find_measure(const char *key, Measure *measure, volery_error *error);
 
@@ -57,14 +59,17 @@ typedef struct MeasureInput {
     float vision_radius, vision_cone;
 
     /* Where agents differ, gives one's own view; the radius above is then the largest. Otherwise NULL. */
+#if !ON_DEVICE
     void (*own_view)(const void *owner, uint32_t id, uint32_t species, float *radius, float *cone);
     const void *owner;
+#endif
     float link, collision_radius;
     size_t smallest_group;
+    double centre[3]; /* that the spin is taken about */
 } MeasureInput;
 
 static inline bool is_ghost(const MeasureInput *input, const Grid *grid, size_t sorted) {
-    return grid->order[sorted] >= input->agents->count - input->ghosts;
+    return !ON_DEVICE && grid->order[sorted] >= input->agents->count - input->ghosts;
 }
 
 /* Partial sums, which can be merged in any order. Parts of unit vectors are whole multiples of UNIT_PART. */
@@ -73,7 +78,18 @@ typedef struct Sums {
     int64_t heading[3], spin[3], around[3][2];
     ExactSum position[3], speed, spacing;
     uint64_t neighbors, moving;
+    uint64_t groups, grouped, largest_group; /* of one rank's agents, and not merged */
 } Sums;
+
+/* A pass over the flock, which fills some of the sums. */
+typedef enum MeasurePass { PASS_MOTION, PASS_SPIN, PASS_NEIGHBORS, PASS_SPACING, PASS_GROUPS } MeasurePass;
+
+static inline void add_group(const MeasureInput *input, uint32_t size, Sums *sums) {
+    if (size == 0 || size < input->smallest_group) return;
+    sums->groups++;
+    sums->grouped += size;
+    if (size > sums->largest_group) sums->largest_group = size;
+}
 
 /* These add the sorted agents from `first` to before `end` to the sums. */
 typedef void SumKernel(const MeasureInput *input, const Grid *grid, size_t first, size_t end, Sums *sums);
@@ -94,6 +110,7 @@ typedef struct Bearings Bearings;
 typedef void BearingKernel(const Grid *grid, size_t first, size_t end, int ranks, Bearings *bearings);
 BearingKernel KERNEL(vl_sum_bearings);
 
+#if !ON_DEVICE
 typedef struct MeasureKernels {
     SumKernel *count_neighbors, *find_spacing;
     LinkKernel *find_chains, *link_groups;
@@ -101,8 +118,12 @@ typedef struct MeasureKernels {
     SpanKernel *span_nearest;
 } MeasureKernels;
 
-/* The resources for measuring: a grid with capacity for the agents, and one Sums for each worker. */
+/* The resources for measuring. On the CPU they are a grid that is fitted to the agents, and one Sums for each
+ * worker. A device takes the passes itself, and needs none of those. */
 typedef struct MeasureContext {
+    Sums (*sum)(const MeasureInput *input, const struct MeasureContext *context, MeasurePass pass);
+    FlockBounds *bounds;
+    void *device;
     const MeasureKernels *kernels;
     const Workers *workers;
     Grid *grid;
@@ -120,8 +141,9 @@ bool vl_measure(const MeasureInput *input, const MeasureContext *measure_context
  * group and UINT32_MAX for none. */
 void vl_measure_each(const MeasureInput *input, const Grid *grid, MeasureFamily family, uint32_t *values);
 
-/* Sums over all agents, on all workers and all ranks. */
-Sums vl_sum_over(const MeasureInput *input, const MeasureContext *measure_context, SumKernel *kernel);
+/* Sorts as the pass needs, and sums on all workers and all ranks. */
+Sums vl_sum_on_cpu(const MeasureInput *input, const MeasureContext *measure_context, MeasurePass pass);
 void vl_measure_order(const MeasureInput *input, const MeasureContext *measure_context, Measures *measures);
+#endif
 
 #endif

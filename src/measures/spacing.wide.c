@@ -24,12 +24,15 @@ static bool count_batch(void *context, const CandidateBatch *batch) {
 
 static void look_up_views(const MeasureInput *input, const Agents *agents, const Cluster *cluster,
                           wide *radius, wide *cone) {
+#if !ON_DEVICE /* where each work-item's input has its own view already */
+    if (!input->own_view) return;
     float radii[LANES] = {0}, cones[LANES] = {0};
     for (uint32_t lane = 0, row = cluster->first; lane < LANES && lane < cluster->count; lane++, row++)
         input->own_view(input->owner, agents->id[row], agents->species ? agents->species[row] : 0,
                         &radii[lane], &cones[lane]);
     *radius = load(radii);
     *cone = load(cones);
+#endif
 }
 
 /* Also leaves each agent's count in the grid's first spare column. */
@@ -39,7 +42,7 @@ void KERNEL(vl_count_neighbors)(const MeasureInput *input, const Grid *grid, siz
     for (ClusterCursor cursor = clusters_in(grid, first, end); next_cluster(grid, &cursor, &cluster);) {
         const vec heading = unit(vec_load(grid->agents.velocity, cluster.first));
         wide radius = splat(input->vision_radius), cone = splat(input->vision_cone);
-        if (input->own_view) look_up_views(input, &grid->agents, &cluster, &radius, &cone);
+        look_up_views(input, &grid->agents, &cluster, &radius, &cone);
         const wide radius2 = square(radius);
         const wide_int itself = count_where(positive(radius2), int_splat(0));
         Counting counting = {grid, cluster.position, heading, radius2, cone_for(heading, cone), int_splat(0)};
@@ -77,7 +80,7 @@ void KERNEL(vl_span_nearest)(const MeasureInput *input, const Grid *grid, int k,
         if (!any(cluster.live)) continue;
         const vec heading = unit(vec_load(grid->agents.velocity, cluster.first));
         wide radius = zero(), cone = splat(input->vision_cone);
-        if (input->own_view) look_up_views(input, &grid->agents, &cluster, &radius, &cone);
+        look_up_views(input, &grid->agents, &cluster, &radius, &cone);
         const KnnRequest request = {heading, cone_for(heading, cone), square(splat(knn.reach)), k, false};
         KERNEL(vl_find_knn_bound)(grid, &cluster, &request, &knn);
         const wide place = load(grid->agents.position[axis] + cluster.first), distance = root(knn.distance2);

@@ -41,7 +41,8 @@ INLINE void set_zone(NeighborFilter *filter, const Tile *tile, int i, vec positi
 }
 
 /* What a pair body must check besides the zone: the batch's wraps, and FILTERED. Mostly that is nothing, and
- * each pair body has a loop of its own for that. NO_CONE spares the test of a view that is all round. */
+ * on the CPU each pair body has a loop of its own for that. NO_CONE spares the test of a view that is all
+ * round. */
 enum { ALL_AXES = 7, FILTERED = 8, NO_CONE = 16 };
 INLINE unsigned extra_checks(const NeighborFilter *filter, const CandidateBatch *batch) {
     return batch->wraps | (filter->filtered ? FILTERED : 0);

@@ -46,8 +46,8 @@ void KERNEL(vl_begin_sums)(ClusterSums *cluster_sums, const NeighborPlan *plan, 
     cluster_sums->tile = tile;
     cluster_sums->offset_scale = splat(plan->position_scale);
     memset(cluster_sums->batch, 0, sizeof cluster_sums->batch);
-    for (int rule = 0; rule < RULE_COUNT; rule++)
-        cluster_sums->filter[rule] = (NeighborFilter){
+    UNROLL_ON_DEVICE for (int rule = 0; rule < RULE_COUNT; rule++) cluster_sums->filter[rule] =
+        (NeighborFilter){
             .filtered = plan->filtered[rule], .tie2 = splat(-1), .last_id = int_splat(UINT32_MAX)};
 }
 

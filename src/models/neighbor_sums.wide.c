@@ -30,7 +30,7 @@ INLINE int flock_batch_of(ClusterSums *cluster_sums, const CandidateBatch *batch
                       .close2 = cluster_sums->filter[SEPARATION].radius2,
                       .close_end = close};
     const unsigned checks = extra_checks(&pass.filter, batch);
-    if (checks & FILTERED)
+    if (ON_DEVICE || checks & FILTERED)
         run_flock_pass(&pass, batch, sums, checks & (FILTERED | ALL_AXES));
     else if (checks)
         run_flock_pass(&pass, batch, sums, ALL_AXES);
@@ -99,7 +99,7 @@ static void add_to_totals(ClusterSums *cluster_sums) {
     if (!cluster_sums->uses_totals) memset(cluster_sums->totals, 0, sizeof cluster_sums->totals);
     cluster_sums->uses_totals = true;
     EACH_RULE(rule, cluster_sums->plan)
-        for (int kind = 0; kind < SUM_KINDS; kind++)
+        UNROLL_ON_DEVICE for (int kind = 0; kind < SUM_KINDS; kind++)
             fixed_sum_add(&cluster_sums->totals[rule][kind], cluster_sums->batch[rule][kind]);
 }
 

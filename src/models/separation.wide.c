@@ -5,7 +5,7 @@
 
 INLINE void separation_batch_of(const Grid *grid, const NeighborFilter *filter, const CandidateBatch *batch,
                                 wide_int *sums, SeparationKernel kernel) {
-    if (extra_checks(filter, batch))
+    if (ON_DEVICE || extra_checks(filter, batch))
         separation_batch(grid, filter, batch, sums, kernel, extra_checks(filter, batch));
     else
         separation_batch(grid, filter, batch, sums, kernel, 0);

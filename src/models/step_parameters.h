@@ -30,7 +30,8 @@ typedef struct NeighborPlan {
 } NeighborPlan;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here */
-#define EACH_RULE(rule, plan) for (int rule = 0; (rule) < KNOWN(RULES, (plan)->rules); (rule)++)
+#define EACH_RULE(rule, plan)                                                                                \
+    UNROLL_ON_DEVICE for (int rule = 0; (rule) < KNOWN(RULES, (plan)->rules); (rule)++)
 
 /* What a plan is like. A device's program is built for one answer to each. */
 #define USES_NEAREST(plan) (KNOWN(NEAREST, (plan)->nearest) > 0)

@@ -16,7 +16,7 @@ typedef struct Box {
 /* Open space ends here, so that a squared distance stays finite. */
 #define FARTHEST 1e15F
 
-static inline int axes_of(const Box *box) { return box->dimensions == 3 ? 3 : 2; }
+static inline int axes_of(const Box *box) { return KNOWN(DIMENSIONS, box->dimensions) == 3 ? 3 : 2; }
 
 static inline bool has_walls(const Box *box) {
     return box->edges == EDGES_TURN || box->edges == EDGES_BOUNCE;

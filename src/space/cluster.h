@@ -75,6 +75,17 @@ INLINE vec offset_to(const Grid *grid, vec position, uint32_t agent, unsigned wr
     return wrapped(grid, minus(other, position), wraps);
 }
 
+INLINE int keep_within(const Grid *grid, vec position, wide distance2, const CandidateBatch *batch,
+                       uint32_t *kept, unsigned wraps) {
+    uint32_t *end = kept;
+    for (const uint32_t *agent = batch->agents, *last = agent + batch->count; agent < last; agent++) {
+        const vec offset = offset_to(grid, position, *agent, wraps);
+        *end = *agent;
+        end += any(at_most(dot(offset, offset), distance2));
+    }
+    return (int)(end - kept);
+}
+
 /* A view cone is kept as cos |cos| of its half angle, which needs no square root to test against. */
 #define ALL_ROUND (-2.0F)
 

@@ -257,17 +257,6 @@ void KERNEL(vl_radius_query_runs)(const Grid *grid, const Cluster *cluster, floa
     (void)add_cluster(&query, query.wraps != 0);
 }
 
-INLINE int keep_within(const Grid *grid, vec position, wide distance2, const CandidateBatch *batch,
-                       uint32_t *kept, unsigned wraps) {
-    uint32_t *end = kept;
-    for (const uint32_t *agent = batch->agents, *last = agent + batch->count; agent < last; agent++) {
-        const vec offset = offset_to(grid, position, *agent, wraps);
-        *end = *agent;
-        end += any(at_most(dot(offset, offset), distance2));
-    }
-    return (int)(end - kept);
-}
-
 int KERNEL(vl_keep_within)(const Grid *grid, const Cluster *cluster, wide distance2,
                            const CandidateBatch *batch, uint32_t *kept) {
     return batch->wraps ? keep_within(grid, cluster->position, distance2, batch, kept, batch->wraps)

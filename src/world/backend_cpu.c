@@ -45,14 +45,37 @@ static void remove_ghosts(volery_world *world) {
         if (order[row] >= own) vl_agents_remove(&world->boids, row);
 }
 
+typedef struct GridHunt {
+    volery_world *world;
+    NearestSearch search;
+} GridHunt;
+
+static Prey find_prey(void *context, size_t predator, float reach) {
+    GridHunt *hunt = context;
+    float point[3];
+    Neighbor nearest;
+    read_row(hunt->world->predators.position, predator, point);
+    if (!kernels_of(hunt->world)->find_nearest(&hunt->search, point, reach, &nearest)) return NO_PREY;
+    return (Prey){nearest, hunt->world->grid.agents.id[nearest.agent]};
+}
+
+static bool mark_eaten(void *context, uint32_t row) {
+    uint32_t *id = &((GridHunt *)context)->world->boids.id[row];
+    const bool alive = *id != NO_ID;
+    *id = NO_ID;
+    return alive;
+}
+
 static volery_status step_on_cpu(volery_world *world, const StepParameters *step, volery_error *error) {
     vl_sort_for_step(world, step, &world->nearest_radius);
     TRY(vl_apply_rule(world, 0, world->boids.count, error));
     vl_parallel_for(&world->workers, world->boids.count, STEP_GRAIN, step_rows, &(StepTask){world, step});
-    const bool eaten = vl_step_predators(world, step);
+    GridHunt hunt = {world, {.grid = &world->grid}};
+    const bool eaten = vl_step_predators(world, step, &(HuntingGround){find_prey, mark_eaten, &hunt});
     if (world->ghosts > 0) remove_ghosts(world);
     if (eaten) vl_remove_dead(&world->boids);
     return VOLERY_OK;
 }
 
-const Backend vl_cpu_backend = {.find_bounds = find_bounds, .step = step_on_cpu};
+const Backend vl_cpu_backend = {
+    .prepare = vl_prepare_workspace, .find_bounds = find_bounds, .step = step_on_cpu};

@@ -132,6 +132,7 @@ static uint64_t id_in_row(const void *ids, uint32_t row) { return ((const uint32
 
 volery_status volery_save(volery_world *world, volery_writer *writer, void *user, volery_error *error) {
     if (!writer) return REFUSE(error, "saving needs a writer");
+    TRY(vl_bring_boids_back(world, error));
     TRY(vl_prepare_workspace(world, error));
     uint32_t *order = world->grid.spare[0];
     for (size_t row = 0; row < world->boids.count; row++) order[row] = (uint32_t)row;

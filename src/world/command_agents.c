@@ -71,6 +71,7 @@ static volery_status finish_spawn(volery_world *world, Agents *agents, size_t fi
 }
 
 volery_status vl_add_boids(volery_world *world, const Cell *command, volery_error *error) {
+    vl_edit_boids(world);
     const size_t count = (size_t)argument_or(command, KEY_COMMAND_COUNT, 1);
     unsigned bits = 0;
     TRY(vl_read_species(world->scene, text_argument(command, KEY_COMMAND_SPECIES), "species", &bits, error));
@@ -131,6 +132,7 @@ static void set_row(volery_world *world, Agents *agents, size_t row, const Cell 
 volery_status vl_set_agent(volery_world *world, const Cell *command, volery_error *error) {
     Agents *agents = action_of(command) == ACTION_SET_BOID ? &world->boids : &world->predators;
     size_t row = 0;
+    if (agents == &world->boids) vl_edit_boids(world);
     TRY(find_agent(world, agents, command, &row, error));
     const bool indexed = world->indexed;
     if (row < agents->count) set_row(world, agents, row, command);
@@ -141,6 +143,7 @@ volery_status vl_set_agent(volery_world *world, const Cell *command, volery_erro
 }
 
 volery_status vl_erase_boids(volery_world *world, const Cell *command, volery_error *error) {
+    vl_edit_boids(world);
     Agents *boids = &world->boids;
     if (has_argument(command, KEY_COMMAND_ID)) return remove_by_id(world, boids, command, error);
     const vec point = point_of(world, command);

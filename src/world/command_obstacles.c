@@ -33,6 +33,7 @@ static bool newest_overlaps_agent(const volery_world *world) {
     const size_t index = list_length(world->scene, KEY_OBSTACLES) - 1;
     const Agents *const kinds[] = {&world->boids, &world->predators, &world->leaders};
     bool covers = false;
+    vl_read_boids(world);
     for (size_t kind = 0; kind < LENGTH(kinds); kind++)
         covers |= vl_obstacle_covers(world->scene, &world->settings.box, world->origin, index, kinds[kind]);
     return vl_comm_sum(comm_of(world), covers) > 0;
@@ -64,6 +65,7 @@ void vl_sweep_with_obstacle(volery_world *world, size_t index, const Obstacle *o
     const Box *box = &world->settings.box;
     const Obstacle moved = old_pose->mesh ? vl_listed_obstacle(world->scene, box, world->origin, index)
                                           : *obstacle_at(vl_obstacles(world), index);
+    vl_edit_boids(world);
     Agents *const kinds[] = {&world->boids, &world->predators, &world->leaders};
     for (size_t kind = 0; kind < LENGTH(kinds); kind++) vl_sweep_agents(old_pose, &moved, box, kinds[kind]);
     vl_sync_boid_leaders(world);

@@ -58,6 +58,7 @@ static size_t shortfall(size_t present, size_t wanted) { return wanted > present
 
 static void bring_counts_to(volery_world *world, size_t present, size_t boids, size_t predators) {
     if (boids == present && predators == world->predators.count) return;
+    if (boids != present) vl_edit_boids(world);
     if (boids < present) keep_oldest(comm_of(world), &world->boids, boids);
     if (predators < world->predators.count)
         keep_oldest(&vl_single_process.comm, &world->predators, predators);

@@ -46,6 +46,7 @@ static void describe(volery_world *world, size_t row, const Tile *tile) {
 }
 
 static volery_status explain(volery_world *world, uint32_t id, volery_error *error) {
+    TRY(vl_bring_boids_back(world, error));
     const size_t row = vl_agents_find(&world->boids, id);
     if (row == world->boids.count)
         return REFUSE(error, "there is no boid with the id %lu", (unsigned long)id);

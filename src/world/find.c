@@ -20,6 +20,7 @@ void vl_keep_index(volery_world *world, bool was_indexed, size_t first, size_t e
 }
 
 bool volery_find(const volery_world *world, uint32_t id, size_t *row) {
+    (void)vl_bring_boids_back(world, NULL);
     *row = vl_find_boid((volery_world *)world, id); /* the index is a cache, which the host cannot see */
     return *row < world->boids.count;
 }

@@ -45,12 +45,14 @@ static volery_status add_forces(volery_world *world, const float *const forces[3
 
 volery_status volery_add_forces(volery_world *world, const float *x, const float *y, const float *z,
                                 volery_error *error) {
+    TRY(vl_take_boids_back(world, error));
     fenv_t host_mode;
     vl_enter_float_mode(&host_mode);
     return leave_float_mode_with(&host_mode, add_forces(world, (const float *const[3]){x, y, z}, error));
 }
 
 void volery_interpolate(const volery_world *world, float fraction, float *x, float *y, float *z) {
+    (void)vl_bring_boids_back(world, NULL);
     const Agents *boids = &world->boids;
     const float back = world->clock.step > 0 ? (clamp(fraction, 0, 1) - 1) * world->settings.dt : 0;
     float *const columns[3] = {x, y, world->settings.box.dimensions == 3 ? z : NULL};
@@ -125,6 +127,7 @@ static volery_status query(volery_world *world, const float point[3], float radi
             return REFUSE(error, "a query's point must be finite, not %s", vl_rough_text(point[axis]).text);
         sphere.point[axis] = vl_local_coordinate(box, axis, point[axis]);
     }
+    TRY(vl_bring_boids_back(world, error));
     if (!world->sorted) {
         TRY(vl_prepare_workspace(world, error));
         vl_fit_grid(world);

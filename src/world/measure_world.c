@@ -47,11 +47,23 @@ static volery_status exchange_halo_for(volery_world *world, MeasureFamily family
 /* `each` and `curve` may be NULL. */
 static volery_status measure_family(volery_world *world, MeasureFamily family, uint32_t *each,
                                     MeasureCurve *curve, volery_error *error) {
+    if (world->device.residence == BOIDS_ON_DEVICE && !each) {
+        const MeasureInput on_device = input_of(world);
+        if (world->backend->measure(world, &on_device, family)) {
+            world->measured |= 1U << family;
+            return VOLERY_OK;
+        }
+    }
+    TRY(vl_bring_boids_back(world, error));
     TRY(vl_prepare_workspace(world, error));
     TRY(exchange_halo_for(world, family, error));
     _Static_assert(sizeof(Tile) >= sizeof(Sums), "the sums reuse the tiles' memory");
     const MeasureInput input = input_of(world);
-    const MeasureContext context = {&kernels_of(world)->measures,
+    vl_fit_grid(world);
+    const MeasureContext context = {vl_sum_on_cpu,
+                                    &world->grid.bounds,
+                                    NULL,
+                                    &kernels_of(world)->measures,
                                     &world->workers,
                                     &world->grid,
                                     world->tiles.data,
@@ -121,6 +133,7 @@ volery_status volery_measure_curve(volery_world *world, const char *key, volery_
 }
 
 volery_status volery_turn_create(const volery_world *world, volery_turn **turn, volery_error *error) {
+    TRY(vl_bring_boids_back(world, error));
     fenv_t host_mode;
     vl_enter_float_mode(&host_mode);
     *turn = vl_turn_create(&world->allocator, &world->boids, &world->settings.box);
@@ -129,10 +142,12 @@ volery_status volery_turn_create(const volery_world *world, volery_turn **turn, 
 }
 
 volery_status volery_turn_add_boids(volery_turn *turn, const volery_world *world, volery_error *error) {
+    TRY(vl_bring_boids_back(world, error));
     return vl_turn_add_boids(turn, &world->boids) ? VOLERY_OK : OUT_OF_MEMORY(error, "the frames of a turn");
 }
 
 void volery_turn_add(volery_turn *turn, const volery_world *world) {
+    (void)vl_bring_boids_back(world, NULL);
     fenv_t host_mode;
     vl_enter_float_mode(&host_mode);
     vl_turn_add(turn, &world->boids, &world->settings.box);

@@ -43,6 +43,7 @@ static double column_coordinate(const void *column, size_t row) { return ((const
 
 void vl_shift_origin(volery_world *world, int axis, double shift) {
     if (shift == 0 || fabs(world->origin[axis] + shift) >= MAX_ORIGIN) return;
+    vl_edit_boids(world);
     Agents *const all_agents[] = {&world->boids, &world->predators, &world->leaders};
     for (size_t kind = 0; kind < LENGTH(all_agents); kind++) {
         float *position = all_agents[kind]->position[axis];
@@ -56,6 +57,11 @@ void vl_shift_origin(volery_world *world, int axis, double shift) {
 void vl_recenter_origin(volery_world *world) {
     const Box *box = &world->settings.box;
     if (box->edges != EDGES_OPEN || world->clock.step % RECENTER_INTERVAL != 0) return;
+    if (world->device.residence == BOIDS_ON_DEVICE &&
+        world->backend->most_beyond(world, (float)recenter_distance_of(&world->settings)) <=
+            world->boids.count / 2)
+        return;
+    vl_read_boids(world);
     for (int axis = 0; axis < axes_of(box); axis++)
         vl_shift_origin(
             world, axis,

@@ -41,6 +41,7 @@ static void keep_found(void *lookup, const void *other) {
 }
 
 BoidLookup vl_lookup_boid(const volery_world *world, uint32_t id) {
+    if (world->device.residence == BOIDS_ON_DEVICE) return world->backend->look_up((volery_world *)world, id);
     const size_t row = vl_agents_find(&world->boids, id);
     BoidLookup lookup = {.found = row < world->boids.count};
     if (lookup.found) {

@@ -90,6 +90,7 @@ static void confine(const Box *box, int axis, double origin, Agents *agents) {
 }
 
 void vl_confine(volery_world *world) {
+    vl_edit_boids(world);
     const Box *box = &world->settings.box;
     for (int axis = 0; axis < axes_of(box) && box->edges != EDGES_OPEN; axis++) {
         confine(box, axis, world->origin[axis], &world->boids);
@@ -146,6 +147,7 @@ volery_status vl_place(volery_world *world, const volery_boid *boids, size_t cou
 
 volery_status volery_place(volery_world *world, const volery_boid *boids, size_t count, size_t *culprit,
                            volery_error *error) {
+    TRY(vl_take_boids_back(world, error));
     size_t bad_index = count;
     fenv_t host_mode;
     vl_enter_float_mode(&host_mode);
@@ -242,6 +244,7 @@ static volery_status move_boids(volery_world *world, const double *positions, co
 
 volery_status volery_move_boids(volery_world *world, const double *positions, const double *velocities,
                                 size_t *culprit, volery_error *error) {
+    TRY(vl_take_boids_back(world, error));
     size_t bad_index = 0;
     fenv_t host_mode;
     vl_enter_float_mode(&host_mode);

@@ -143,6 +143,7 @@ static ImpreciseAgent find_imprecise_boid(const volery_world *world, const Flock
     const Settings *settings = &world->settings;
     const Agents *boids = &world->boids;
     ImpreciseAgent first = {.id = NO_ID};
+    vl_read_boids(world);
     for (size_t row = 0; row < boids->count; row++) {
         if (check_row_precision(settings, boids, row, 0, nearest_limit).id == NO_ID) continue;
         const uint32_t species = species_in_row(boids, row);

@@ -38,33 +38,10 @@ void vl_set_motion(const Settings *settings, Tile *tile, int row, vec aim, float
     EACH_AXIS(axis) tile->desired_velocity[axis][row] = aim.at[axis];
 }
 
-/* The nearest boid, of those in this world or of all. */
-typedef struct Prey {
-    Neighbor nearest;
-    uint32_t id; /* NO_ID for none */
-} Prey;
-
-static void keep_nearer_prey(void *kept, const void *offered) {
-    Prey *prey = kept;
-    const Prey *other = offered;
-    const float mine = prey->nearest.distance2, theirs = other->nearest.distance2;
-    if (theirs < mine || (theirs == mine && other->id < prey->id)) *prey = *other;
-}
-
-#define NO_PREY ((Prey){.nearest.distance2 = FLT_MAX, .id = NO_ID})
-
-static Prey find_prey(const volery_world *world, NearestSearch *search, size_t predator, float reach) {
-    float point[3];
-    Neighbor nearest;
-    read_row(world->predators.position, predator, point);
-    if (!kernels_of(world)->find_nearest(search, point, reach, &nearest)) return NO_PREY;
-    return (Prey){nearest, world->grid.agents.id[nearest.agent]};
-}
-
 /* A predator's state is when its rest ends, in reference steps from the start of the present one. It is
  * counted down by whole reference steps, which a float does exactly however short dt is. */
 typedef struct Hunt {
-    NearestSearch search;
+    const HuntingGround *ground;
     float vision, catch_radius;
     float now, passed; /* on that scale; and the reference steps that end in this step */
     float rest_end;    /* after a kill now, which itself takes a reference step */
@@ -74,12 +51,9 @@ typedef struct Hunt {
 static void either_flag(void *flag, const void *other) { *(bool *)flag |= *(const bool *)other; }
 
 /* If two predators catch a boid, the first gets it. Only the rank that owns the boid can decide. */
-static bool catch_prey(volery_world *world, const Hunt *hunt, const Prey *local, const Prey *global) {
-    if (local->id != global->id || !(local->nearest.distance2 < square(hunt->catch_radius))) return false;
-    uint32_t *id = &world->boids.id[local->nearest.agent];
-    const bool alive = *id != NO_ID;
-    *id = NO_ID;
-    return alive;
+static bool catch_prey(const Hunt *hunt, const Prey *local, const Prey *global) {
+    return local->id == global->id && local->nearest.distance2 < square(hunt->catch_radius) &&
+           hunt->ground->take(hunt->ground->context, local->nearest.agent);
 }
 
 /* Gives each of a tile's predators the way that it wants to go, or zero for straight on. */
@@ -92,10 +66,10 @@ static void hunt_with(volery_world *world, Hunt *hunt, const Tile *tile, vec aim
     for (size_t row = 0; row < count; row++)
         global[row] = local[row] = rest[row] > hunt->now
                                        ? NO_PREY
-                                       : find_prey(world, &hunt->search, tile->first + row,
-                                                   maximum(hunt->vision, hunt->catch_radius));
+                                       : hunt->ground->find(hunt->ground->context, tile->first + row,
+                                                            maximum(hunt->vision, hunt->catch_radius));
     comm->merge(comm, global, count, sizeof *global, keep_nearer_prey);
-    for (size_t row = 0; row < count; row++) caught[row] = catch_prey(world, hunt, &local[row], &global[row]);
+    for (size_t row = 0; row < count; row++) caught[row] = catch_prey(hunt, &local[row], &global[row]);
     comm->merge(comm, caught, count, sizeof *caught, either_flag);
     for (size_t row = 0; row < count; row++) {
         const Neighbor *nearest = &global[row].nearest;
@@ -105,17 +79,25 @@ static void hunt_with(volery_world *world, Hunt *hunt, const Tile *tile, vec aim
     }
 }
 
-bool vl_step_predators(volery_world *world, const StepParameters *step) {
+static float catch_radius_of(const volery_scene *scene) {
+    return scene_value(scene, KEY_PREDATORS_EAT) != 0
+               ? as_float(scene_value(scene, KEY_PREDATORS_CATCH_RADIUS))
+               : 0;
+}
+
+float vl_hunting_reach(const volery_world *world) {
+    return maximum(as_float(scene_value(world->scene, KEY_PREDATORS_VISION)), catch_radius_of(world->scene));
+}
+
+bool vl_step_predators(volery_world *world, const StepParameters *step, const HuntingGround *ground) {
     if (world->predators.count == 0) return false;
     const volery_scene *scene = world->scene;
     const float speed = as_float(scene_value(scene, KEY_PREDATORS_SPEED));
     const double max_turn = scene_value(scene, KEY_PREDATORS_MAX_TURN);
     const double phase = phase_at(world, step->step), start = floor(phase);
-    Hunt hunt = {.search.grid = &world->grid,
+    Hunt hunt = {.ground = ground,
                  .vision = as_float(scene_value(scene, KEY_PREDATORS_VISION)),
-                 .catch_radius = scene_value(scene, KEY_PREDATORS_EAT) != 0
-                                     ? as_float(scene_value(scene, KEY_PREDATORS_CATCH_RADIUS))
-                                     : 0,
+                 .catch_radius = catch_radius_of(scene),
                  .now = (float)(phase - start),
                  .passed = (float)(floor(phase_at(world, step->step + 1)) - start),
                  .rest_end = (float)(phase - start + 1 + scene_value(scene, KEY_PREDATORS_REST))};

@@ -12,9 +12,11 @@ volery_status vl_reserve_boids(volery_world *world, const Settings *settings, si
     const uint64_t columns =
         settings->columns | directed | column_bits(COLUMN_FORCE, world->takes_forces ? dimensions : 0);
     world->sorted = false;
+    if (count > world->boids.capacity || columns != world->boids.columns) vl_edit_boids(world);
     const bool fits =
         vl_buffer_reserve(allocator, &world->tiles, (size_t)world->workers.count, sizeof(Tile)) &&
-        vl_grid_reserve(allocator, &world->grid, count, columns, world->workers.count) &&
+        (world->device.flock ||
+         vl_grid_reserve(allocator, &world->grid, count, columns, world->workers.count)) &&
         vl_agents_reserve(allocator, &world->boids, count, columns);
     if (fits) {
         world->direction.columns = directed;
@@ -53,7 +55,11 @@ volery_status vl_reserve_influences(volery_world *world, volery_error *error) {
 }
 
 volery_status vl_prepare_workspace(volery_world *world, volery_error *error) {
+    vl_read_boids(world);
     TRY(vl_reserve_boids(world, &world->settings, world->boids.count, error));
+    if (world->device.flock && !vl_grid_reserve(&world->allocator, &world->grid, world->boids.count,
+                                                world->boids.columns, world->workers.count))
+        return OUT_OF_MEMORY(error, "a search on the CPU");
     world->grid.kernels = &kernels_of(world)->grid;
     const bool ready = vl_workers_prepare(&world->workers, &world->allocator, world->boids.count);
     return ready ? VOLERY_OK : OUT_OF_MEMORY(error, "threads");

@@ -86,6 +86,7 @@ static volery_status check_world_exists(const volery_snapshot *snapshot, volery_
 volery_status volery_snapshot_take(volery_snapshot *snapshot, volery_error *error) {
     TRY(check_world_exists(snapshot, error));
     volery_world *world = snapshot->world;
+    TRY(vl_bring_boids_back(world, error));
     if (!reserve_snapshot(snapshot, world)) return OUT_OF_MEMORY(error, "a snapshot");
     (void)vl_mirror_scene(snapshot->scene, world->scene);
     snapshot->settings = world->settings;
@@ -121,6 +122,8 @@ volery_status volery_snapshot_restore(const volery_snapshot *snapshot, volery_er
     if (!vl_agents_lay_out(&world->allocator, &world->boids, snapshot->agents[0].count,
                            snapshot->agents[0].columns | kept))
         return OUT_OF_MEMORY(error, "the boids");
+    world->device.residence = BOIDS_ON_HOST;
+    world->device.must_roll_back = false;
     for (int kind = 0; kind < AGENT_KINDS; kind++)
         restore_agents(agents_of_kind(world, kind), &snapshot->agents[kind]);
     world->obstacles.stale |= vl_mirror_scene(world->scene, snapshot->scene);

@@ -6,11 +6,6 @@
 #include "world/command.h"
 #include "world/precision.h"
 
-static volery_status send_and_bound(volery_world *world, FlockBounds *bounds, volery_error *error) {
-    if (world->backend->send_boids) TRY(world->backend->send_boids(world, error));
-    return world->backend->find_bounds(world, bounds, error);
-}
-
 /* Under MPI, boids move between ranks here, and ghosts arrive. */
 static volery_status exchange_halo(volery_world *world, const StepParameters *step, volery_error *error) {
     const NeighborPlan *plan = &step->plan;
@@ -21,7 +16,7 @@ static volery_status exchange_halo(volery_world *world, const StepParameters *st
                                         error));
     if (comm_of(world)->rank_count == 1) return VOLERY_OK;
     vl_write_cues(world);
-    return send_and_bound(world, &(FlockBounds){0}, error);
+    return world->backend->find_bounds(world, &(FlockBounds){0}, error);
 }
 
 static volery_status step_all_agents(volery_world *world, const FlockBounds *bounds, volery_error *error) {
@@ -30,7 +25,6 @@ static volery_status step_all_agents(volery_world *world, const FlockBounds *bou
     TRY(exchange_halo(world, &step, error));
     TRY(world->backend->step(world, &step, error));
     world->ghosts = 0;
-    if (world->backend->fetch_boids) TRY(world->backend->fetch_boids(world, error));
     vl_step_leaders(world, &step);
     return VOLERY_OK;
 }
@@ -46,11 +40,11 @@ static volery_status check_step(const volery_world *world, const FlockBounds *bo
 static volery_status step(volery_world *world, volery_error *error) {
     if (world->clock.step == LAST_STEP) return REFUSE(error, "this is the last step that can be counted");
     TRY(vl_advance_timeline(world, error)); /* there is work only after a failed allocation */
-    TRY(vl_prepare_workspace(world, error));
+    TRY(world->backend->prepare(world, error));
     if (world->overlapped) vl_resolve_overlaps(world);
     TRY(vl_direct_boids(world, error));
     FlockBounds bounds;
-    TRY(send_and_bound(world, &bounds, error));
+    TRY(world->backend->find_bounds(world, &bounds, error));
     reduce_flock_bounds(comm_of(world), &bounds);
     /* The step runs even if this check fails, so that a loop that ignores errors still ends. */
     const volery_status checked = check_step(world, &bounds, error);
@@ -66,7 +60,10 @@ static volery_status step(volery_world *world, volery_error *error) {
 }
 
 volery_status volery_step(volery_world *world, volery_error *error) {
+    TRY(vl_settle_device(world, error));
     fenv_t host_mode;
     vl_enter_float_mode(&host_mode);
-    return leave_float_mode_with(&host_mode, step(world, error));
+    const volery_status status = leave_float_mode_with(&host_mode, step(world, error));
+    TRY(vl_settle_device(world, error));
+    return status;
 }

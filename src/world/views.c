@@ -49,7 +49,11 @@ double volery_time(const volery_world *world) {
 }
 
 const volery_scene *volery_world_scene(const volery_world *world) { return world->scene; }
-const volery_flock *volery_boids(const volery_world *world) { return &world->boid_view; }
+const volery_flock *volery_boids(const volery_world *world) {
+    (void)vl_bring_boids_back(world, NULL); /* the next step reports a lost device */
+    return &world->boid_view;
+}
+size_t volery_boid_count(const volery_world *world) { return world->boids.count; }
 const volery_flock *volery_predators(const volery_world *world) { return &world->predator_view; }
 const volery_flock *volery_leaders(const volery_world *world) { return &world->leader_view; }
 
@@ -65,10 +69,19 @@ const volery_obstacle *volery_obstacle_at(volery_world *world, size_t index) {
 
 static void add_hashes(void *hash, const void *other) { *(uint64_t *)hash += *(const uint64_t *)other; }
 
-uint64_t volery_hash(const volery_world *world) {
+static uint64_t hash_of(const volery_world *world) {
     uint64_t salt = 0;
     for (int axis = 0; axis < 3; axis++) salt = hash_double(salt, world->origin[axis]);
-    uint64_t boids = vl_agents_hash(&world->boids, salt);
+    uint64_t boids = world->device.residence == BOIDS_ON_DEVICE
+                         ? world->backend->hash((volery_world *)world, salt)
+                         : vl_agents_hash(&world->boids, salt);
     comm_of(world)->merge(comm_of(world), &boids, 1, sizeof boids, add_hashes);
     return boids + vl_agents_hash(&world->predators, ~salt) + vl_agents_hash(&world->leaders, salt + 1);
+}
+
+uint64_t volery_hash(const volery_world *world) {
+    const uint64_t hash = hash_of(world);
+    if (!world->device.must_roll_back) return hash;
+    (void)vl_settle_device(world, NULL);
+    return hash_of(world);
 }

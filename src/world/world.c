@@ -12,7 +12,9 @@ const char *volery_version(void) { return VOLERY_VERSION; }
 
 size_t vl_resolve_overlaps(volery_world *world) {
     const uint64_t key = random_key(world->settings.seed, world->clock.step, PURPOSE_ESCAPE);
+    if (vl_obstacles(world)->count > 0) vl_read_boids(world);
     size_t inside = vl_push_out_of_obstacles(vl_obstacles(world), &world->boids, key);
+    if (inside > 0) vl_edit_boids(world);
     inside += vl_push_out_of_obstacles(vl_obstacles(world), &world->predators, key);
     inside += vl_push_out_of_obstacles(vl_obstacles(world), &world->leaders, key);
     vl_sync_boid_leaders(world);
@@ -150,6 +152,7 @@ void volery_destroy(volery_world *world) {
         &world->boids.storage,  &world->predators.storage, &world->leaders.storage};
     vl_workers_stop(&world->workers, &allocator);
     for (size_t i = 0; i < LENGTH(buffers); i++) vl_buffer_free(&allocator, buffers[i]);
+    vl_leave_device(world);
     vl_detach_snapshots(world);
     vl_buffer_free(&allocator, &world->index.slots);
     vl_free_direction(world);

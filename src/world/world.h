@@ -85,6 +85,7 @@ struct volery_world {
 
     /* Execution settings and scratch memory. */
     const Backend *backend;
+    DeviceLink device;
     const InstructionSet *instruction_set;
     Workers workers;
     Grid grid;
@@ -154,7 +155,8 @@ volery_status vl_reserve_predators(volery_world *world, size_t count, volery_err
 volery_status vl_reserve_leaders(volery_world *world, volery_error *error);
 volery_status vl_reserve_influences(volery_world *world, volery_error *error);
 
-/* To be called before the grid or the workers are used. It allocates only after growth or a failure. */
+/* To be called before the grid or the workers are used. It brings the boids back from a device, and allocates
+ * only after growth or a failure. */
 volery_status vl_prepare_workspace(volery_world *world, volery_error *error);
 
 /* views.c and execution.c */
@@ -184,11 +186,6 @@ void vl_detach_snapshots(volery_world *world);
 
 size_t vl_flock_count(const volery_world *world);
 size_t vl_capacity_after_spawn(const volery_world *world, size_t count);
-
-typedef struct BoidLookup {
-    float position[3], velocity[3];
-    bool found;
-} BoidLookup;
 
 BoidLookup vl_lookup_boid(const volery_world *world, uint32_t id);
 
@@ -225,9 +222,6 @@ void vl_shift_origin(volery_world *world, int axis, double shift);
 /* predators.c, leaders.c and influences.c */
 
 void vl_index_predators(volery_world *world);
-
-/* Each chases the nearest boid in the grid. An eaten boid's id becomes NO_ID. True if any was eaten. */
-bool vl_step_predators(volery_world *world, const StepParameters *step);
 
 void vl_spawn_leaders(volery_world *world);
 void vl_step_leaders(volery_world *world, const StepParameters *step);

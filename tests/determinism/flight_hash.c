@@ -2,6 +2,8 @@
  * Every second flight is resumed halfway from a checkpoint.
  *
  *   flight_hash HASH STEPS [KEY=VALUE...]   fails unless every flight gives HASH; - accepts any one hash
+ *   flight_hash --device HASH STEPS [...]   the same on the best OpenCL device: alone, and for each half of a
+ *                                           flight whose checkpoint moves to or from the CPU
  *   flight_hash --simd NAME                 fails unless this build can use that instruction set here
  */
 #include <inttypes.h>
@@ -132,10 +134,12 @@ static uint64_t digest_of(const checkpoint *saved) {
 typedef struct engine {
     const char *simd;
     int threads;
-    bool resumes; /* flies the second half in a world that is loaded from the checkpoint */
+    bool resumes;              /* flies the second half in a world that is loaded from the checkpoint */
+    volery_device *devices[2]; /* for each half; NULL for the CPU */
 } engine;
 
-static void fly_on(volery_world *world, long steps, engine with) {
+static void fly_on(volery_world *world, long steps, engine with, int half) {
+    require(volery_use_device(world, with.devices[half], &error));
     require(volery_use_simd(world, with.simd, &error));
     require(volery_use_threads(world, with.threads, &error));
     for (long step = 0; step < steps; step++) require(volery_step(world, &error));
@@ -144,14 +148,14 @@ static void fly_on(volery_world *world, long steps, engine with) {
 static uint64_t fly(const volery_scene *scene, long steps, engine with) {
     volery_world *world = NULL;
     require(volery_create(scene, &world, &error));
-    fly_on(world, steps / 2, with);
+    fly_on(world, steps / 2, with, 0);
     checkpoint saved = {NULL, 0};
     require(volery_save(world, keep, &saved, &error));
     if (with.resumes) {
         volery_destroy(world);
         require(volery_load(saved.bytes, saved.size, NULL, &world, &error));
     }
-    fly_on(world, steps - steps / 2, with);
+    fly_on(world, steps - steps / 2, with, 1);
     uint64_t hash = folded(hash_with_measures(world), digest_of(&saved));
     free(saved.bytes);
     volery_destroy(world);
@@ -165,7 +169,7 @@ static bool all_flights_agree(const volery_scene *scene, long steps, const char 
     bool agree = true;
     for (size_t turn = 0; volery_simd_at(turn) != NULL || (crowd && turn < MAX_THREADS); turn++) {
         const char *simd = volery_simd_at(turn) != NULL ? volery_simd_at(turn) : "auto";
-        engine with = {simd, 1 + (int)(turn % MAX_THREADS), turn % 2 == 1};
+        engine with = {simd, 1 + (int)(turn % MAX_THREADS), turn % 2 == 1, {NULL, NULL}};
         char hash[sizeof first];
         snprintf(hash, sizeof hash, "%016" PRIx64, fly(scene, steps, with));
         if (turn == 0) memcpy(first, hash, sizeof first);
@@ -179,7 +183,28 @@ static bool all_flights_agree(const volery_scene *scene, long steps, const char 
     return agree;
 }
 
+static bool device_agrees(const volery_scene *scene, long steps, const char *expected) {
+    volery_device *device = NULL;
+    require(volery_device_open("opencl", NULL, &device, &error));
+    const engine engines[] = {{"auto", 1, false, {device, device}},
+                              {"auto", 1, true, {device, NULL}},
+                              {"auto", 1, true, {NULL, device}}};
+    bool agree = true;
+    for (size_t turn = 0; turn < sizeof engines / sizeof *engines; turn++) {
+        const uint64_t hash = fly(scene, steps, engines[turn]);
+        if (hash == strtoull(expected, NULL, 16)) continue;
+        fprintf(stderr, "%s, then %s, gives %016" PRIx64 ", not %s\n",
+                volery_device_name(engines[turn].devices[0]), volery_device_name(engines[turn].devices[1]),
+                hash, expected);
+        agree = false;
+    }
+    volery_device_close(device);
+    return agree;
+}
+
 int main(int count, char **arguments) {
+    const bool on_device = count > 1 && strcmp(arguments[1], "--device") == 0;
+    count -= on_device, arguments += on_device;
     if (count < 3) {
         fputs("usage: flight_hash HASH STEPS [KEY=VALUE...], or flight_hash --simd NAME\n", stderr);
         return EXIT_FAILURE;
@@ -190,7 +215,9 @@ int main(int count, char **arguments) {
     set_all(scene, arguments + 3);
     bool passed = true;
     if (strcmp(arguments[1], "--simd") == 0)
-        fly(scene, 1, (engine){arguments[2], 1, false});
+        fly(scene, 1, (engine){arguments[2], 1, false, {NULL, NULL}});
+    else if (on_device)
+        passed = device_agrees(scene, strtol(arguments[2], NULL, 10), arguments[1]);
     else
         passed = all_flights_agree(scene, strtol(arguments[2], NULL, 10), arguments[1]);
     volery_scene_destroy(scene);

@@ -65,9 +65,9 @@ static void share_plain_c(Trials *cached, Trials *trials) {
 static json_t *rows_of(const BenchCase *bench_case, const Trials *trials) {
     json_t *rows = json_array();
     for (const Trial *trial = trials->list; trial < trials->list + trials->count; trial++) {
-        json_t *row =
-            json_pack("{ss ss? si sI sI}", "name", trial->name, "simd", trial->simd, "threads",
-                      trial->threads, "count", (json_int_t)trial->count, "steps", (json_int_t)trial->steps);
+        json_t *row = json_pack("{ss ss? si sI sI}", "name", trial->name, "simd",
+                                trial->device ? "opencl" : trial->simd, "threads", trial->threads, "count",
+                                (json_int_t)trial->count, "steps", (json_int_t)trial->steps);
         if (json_array_append_new(rows, row) != 0 ||
             !put_figure(row, "boid_steps_per_second", 1e9 / trial_nanoseconds(trial)) ||
             !put_figure(row, "mean_neighbors", trial->mean_neighbors) ||
@@ -167,7 +167,8 @@ static bool changes_workload(const Options *options) {
 static bool run_cases(const Bench *bench, Failure *failure) {
     bool changed = changes_workload(bench->options);
     if (changed) notice("--set changes the engine's workload; plain C still flies the standard one");
-    json_t *report = json_pack("{ss si sb s{}}", "version", volery_version(), "repeats", bench->repeats,
+    json_t *report = json_pack("{ss ss si sb s{}}", "version", volery_version(), "device",
+                               volery_device_name(bench->device), "repeats", bench->repeats,
                                "standard_workload", !changed, "cases");
     Trials cached = {.count = 0};
     bool ok = true;
@@ -186,8 +187,10 @@ int command_bench(const Options *options) {
     Failure failure;
     bool ok = check_cases(options, &failure) && read_count(&bench, &failure) &&
               check_workload(&bench, &failure) &&
+              simulation_open_device(options->device, &bench.device, &failure) &&
               (!options->yardstick || yardstick_open(&bench.yardstick, options->yardstick, &failure)) &&
               run_cases(&bench, &failure);
     yardstick_close(&bench.yardstick);
+    volery_device_close(bench.device);
     return exit_status(ok, &failure);
 }

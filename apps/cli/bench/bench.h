@@ -18,8 +18,9 @@ typedef struct Bench {
     size_t count;
     int64_t steps;
     int repeats;
-    int threads;      /* as asked for, or the default */
-    const char *simd; /* likewise */
+    int threads;           /* as asked for, or the default */
+    const char *simd;      /* likewise */
+    volery_device *device; /* or NULL */
     Yardstick yardstick;
 } Bench;
 
@@ -37,6 +38,7 @@ struct Trial {
 
     /* For the engine. 0 or NULL means the standard workload's value. */
     const char *simd, *model;
+    volery_device *device;
     const char *scene; /* a built-in one, in place of the standard workload */
     double width, start_width, vision_radius;
     size_t predators, rocks, nearest;
@@ -47,9 +49,11 @@ struct Trial {
     /* Results, or NaN. All but the seconds come from the first repeat. */
     int repeats_done;
     double seconds[MAX_REPEATS];
-    double mean_neighbors; /* at the end */
-    double pairs_per_boid; /* in view, over the whole flight */
-    double allocated_bytes, resident_bytes;
+    double mean_neighbors;                  /* at the end */
+    double pairs_per_boid;                  /* in view, over the whole flight */
+    double allocated_bytes, resident_bytes; /* the first on the host and the device together */
+    double device_bytes;
+    uint64_t hash;
 };
 
 typedef struct Trials {
@@ -80,6 +84,15 @@ void setup_threads(const Bench *bench, Trials *trials);
 bool compare_counts(const Trials *trials, const Trial *trial, json_t *row);
 bool compare_density(const Trials *trials, const Trial *trial, json_t *row);
 bool compare_threads(const Trials *trials, const Trial *trial, json_t *row);
+
+/* Pairs of trials at three counts: on the CPU, and then on the device, which must end at the same hash. */
+void setup_device(const Bench *bench, Trials *trials);
+bool compare_device(const Trials *trials, const Trial *trial, json_t *row);
+
+bool compare_with_plain_c(const Trials *trials, const Trial *trial, json_t *row);
+
+/* Makes the world of a trial, with its threads, SIMD and device. */
+bool trial_create(Simulation *simulation, const volery_scene *scene, const Trial *trial, Failure *failure);
 
 TrialFunction time_engine, time_export, time_spin, time_vicsek, time_baseline, time_yardstick;
 

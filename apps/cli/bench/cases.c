@@ -25,6 +25,7 @@ Trial *add_engine(const Bench *bench, Trials *trials, const char *name) {
     Trial *trial = add_trial(bench, trials, name, time_engine);
     trial->simd = bench->simd;
     trial->threads = bench->threads;
+    trial->device = bench->device;
     return trial;
 }
 
@@ -40,16 +41,19 @@ static void add_thread_counts(const Bench *bench, Trials *trials, const char *si
 static void setup_standard(const Bench *bench, Trials *trials) {
     if (bench->yardstick.program[0]) add_trial(bench, trials, "yardstick", time_yardstick);
     add_trial(bench, trials, "baseline", time_baseline);
-    if (bench->options->simd) add_thread_counts(bench, trials, bench->simd);
-    for (size_t i = 0; !bench->options->simd && volery_simd_at(i); i++)
-        add_thread_counts(bench, trials, volery_simd_at(i));
+    if (bench->device)
+        add_engine(bench, trials, "volery");
+    else if (bench->options->simd)
+        add_thread_counts(bench, trials, bench->simd);
+    else
+        for (size_t i = 0; volery_simd_at(i); i++) add_thread_counts(bench, trials, volery_simd_at(i));
 }
 
 static bool put_bytes(const Trial *trial, json_t *row) {
     return put_figure(row, "bytes_per_boid", trial->allocated_bytes / (double)trial->count);
 }
 
-static bool compare_with_plain_c(const Trials *trials, const Trial *trial, json_t *row) {
+bool compare_with_plain_c(const Trials *trials, const Trial *trial, json_t *row) {
     for (const Trial *plain = trials->list; plain->run != time_engine; plain++)
         if (!put_figure(row, plain->run == time_baseline ? "times_baseline" : "times_yardstick",
                         trial_nanoseconds(plain) / trial_nanoseconds(trial)))
@@ -268,5 +272,6 @@ const BenchCase bench_cases[] = {
     {"vicsek", "Vicsek's model at density 3 and noise 2, beside plain C", setup_vicsek, compare_rates},
     {"sweep", "a sweep of small runs, and one of a hundred times as many", setup_sweep, compare_sweeps},
     {"counts", "from a thousandth of the boids to a hundred times", setup_counts, compare_counts},
+    {"device", "--device beside the CPU, with up to forty times the boids", setup_device, compare_device},
     {0},
 };

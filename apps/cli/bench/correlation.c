@@ -16,7 +16,7 @@ static bool run_spin_flock(const Trial *trial, Simulation *simulation, Failure *
         scene && scene_assign(scene, "model", "spin", failure) &&
         scene_assign_number(scene, "count", (double)trial->count, failure) &&
         scene_assign_number(scene, "start.radius", RADIUS_FOR_ONE * cbrt((double)trial->count), failure) &&
-        simulation_create(simulation, scene, trial->threads, trial->simd, failure);
+        trial_create(simulation, scene, trial, failure);
     volery_scene_destroy(scene);
     while (ok && simulation->steps < (uint64_t)trial->steps && !interrupted())
         ok = simulation_step(simulation, failure);

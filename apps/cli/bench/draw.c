@@ -29,7 +29,7 @@ bool time_drawing(const Bench *bench, Trial *trial, double *seconds, Failure *fa
     Simulation simulation = {0};
     volery_scene *scene = trial_scene(bench, trial, failure);
     bool ok = scene && (!trial->without_trails || scene_assign(scene, "look.trails", "0", failure)) &&
-              simulation_create(&simulation, scene, trial->threads, trial->simd, failure);
+              trial_create(&simulation, scene, trial, failure);
     Renderer *renderer = ok ? renderer_create(simulation.world, FRAME_WIDTH, FRAME_HEIGHT, true) : NULL;
     double each = 0;
     ok = ok && (renderer || OUT_OF_MEMORY(failure)) &&

@@ -29,7 +29,7 @@ bool time_export(const Bench *bench, Trial *trial, double *seconds, Failure *fai
     snprintf(path, sizeof path, "%s/tracks.%s", folder, trial->name);
     Simulation simulation = {0};
     volery_scene *scene = trial_scene(bench, trial, failure);
-    bool ok = scene && simulation_create(&simulation, scene, trial->threads, trial->simd, failure) &&
+    bool ok = scene && trial_create(&simulation, scene, trial, failure) &&
               write_frames(&simulation, path, (uint64_t)trial->steps, seconds, failure);
     simulation_close(&simulation);
     volery_scene_destroy(scene);

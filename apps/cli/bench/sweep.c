@@ -30,7 +30,7 @@ bool time_vicsek(const Bench *bench, Trial *trial, double *seconds, Failure *fai
     (void)bench;
     Simulation simulation = {0};
     volery_scene *scene = vicsek_scene(trial->count, failure);
-    bool ok = scene && simulation_create(&simulation, scene, trial->threads, trial->simd, failure);
+    bool ok = scene && trial_create(&simulation, scene, trial, failure);
     while (ok && simulation.steps < (uint64_t)trial->steps && !interrupted())
         ok = simulation_step(&simulation, failure);
     *seconds = simulation.step_seconds;
@@ -63,6 +63,7 @@ static bool sweep_into(const char *path, const SweepSpec *spec, Trial *trial, Fa
     Scheduler scheduler = {.threads = trial->threads,
                            .max_worlds = trial->threads,
                            .simd = trial->simd,
+                           .device = trial->device,
                            .watch = watch_memory,
                            .user = &sampler};
     SweepPlan plan;

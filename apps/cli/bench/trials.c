@@ -76,6 +76,18 @@ volery_scene *trial_scene(const Bench *bench, const Trial *trial, Failure *failu
     return NULL;
 }
 
+/* A device builds its kernels in a world's first step, so a twin takes that step untimed. */
+bool trial_create(Simulation *simulation, const volery_scene *scene, const Trial *trial, Failure *failure) {
+    if (!simulation_create(simulation, scene, trial->threads, trial->simd, failure) ||
+        !simulation_use_device(simulation->world, trial->device, failure))
+        return false;
+    if (!trial->device) return true;
+    const bool built = simulation_step(simulation, failure);
+    simulation_close(simulation);
+    return built && simulation_create(simulation, scene, trial->threads, trial->simd, failure) &&
+           simulation_use_device(simulation->world, trial->device, failure);
+}
+
 /* Shrinks the random start towards the middle of the world. */
 static bool shrink_start(volery_world *world, double width, Failure *failure) {
     static const char *const sides[] = {"world.width", "world.height", "world.depth"};
@@ -140,13 +152,15 @@ bool time_engine(const Bench *bench, Trial *trial, double *seconds, Failure *fai
     budget->peak = budget->used;
     Simulation simulation = {0};
     volery_scene *scene = trial_scene(bench, trial, failure);
-    bool ok = scene && simulation_create(&simulation, scene, trial->threads, trial->simd, failure) &&
+    bool ok = scene && trial_create(&simulation, scene, trial, failure) &&
               (trial->start_width == 0 || shrink_start(simulation.world, trial->start_width, failure)) &&
               (!trial->has_rule || use_empty_rule(simulation.world, failure)) &&
               run_steps(&simulation, trial, first && trial->counts_pairs, failure);
     *seconds = simulation.step_seconds;
     if (ok && first) {
-        trial->allocated_bytes = (double)budget->peak;
+        trial->device_bytes = (double)volery_device_memory_used(trial->device);
+        trial->allocated_bytes = (double)budget->peak + trial->device_bytes;
+        trial->hash = volery_hash(simulation.world);
         trial->resident_bytes = memory_peak_resident_bytes();
         ok = count_neighbors(simulation.world, &trial->mean_neighbors, failure);
     }
@@ -169,7 +183,7 @@ bool time_measures(const Bench *bench, Trial *trial, double *seconds, Failure *f
     int64_t measured = trial->steps < MEASURED_STEPS ? trial->steps : MEASURED_STEPS;
     Simulation simulation = {0};
     volery_scene *scene = trial_scene(bench, trial, failure);
-    bool ok = scene && simulation_create(&simulation, scene, trial->threads, trial->simd, failure);
+    bool ok = scene && trial_create(&simulation, scene, trial, failure);
     *seconds = 0;
     for (int64_t left = trial->steps; ok && left > 0 && !interrupted(); left--) {
         ok = simulation_step(&simulation, failure);

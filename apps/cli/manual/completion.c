@@ -51,6 +51,12 @@ static void print_simd_names(void) {
 #undef SET
 }
 
+static void print_devices(void) {
+    print_row("cpu", NULL);
+    print_row("gpu", "the best GPU");
+    print_row("opencl", "the best OpenCL device of any type");
+}
+
 static void print_layouts(void) {
     for (size_t i = 0; track_layout_name(i); i++) print_row(track_layout_name(i), NULL);
 }
@@ -70,6 +76,7 @@ static const struct {
     const char *option, *kind;
     void (*print)(void);
 } name_options[] = {{"--simd", "name", print_simd_names},
+                    {"--device", "name", print_devices},
                     {"--layout", "name", print_layouts},
                     {"--case", "names", print_cases},
                     {"--measure", "names", print_optional_measures}};

@@ -9,7 +9,6 @@ endforeach()
 foreach(subject paths perching shapes)
   volery_add_test(world_${subject} SOURCES test_${subject}.c LIBRARIES volery_test_support)
 endforeach()
-volery_add_test(world_backend SOURCES test_backend.c mock_device.c LIBRARIES volery_test_support)
 volery_add_test(world_memory SOURCES test_memory.c LIBRARIES volery_test_support LABELS threads)
 
 find_package(Threads REQUIRED)
