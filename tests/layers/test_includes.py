@@ -10,7 +10,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.M)
 
 # From the bottom up. Folders that share a level may not include each other.
 CORE_LEVELS = [["base"], ["simd"], ["space"], ["models", "measures"], ["scene"], ["geometry"], ["kernels"],
-               ["world"]]
+               ["world"], ["opencl"]]
 
 
 def layer_of(path):

@@ -29,7 +29,7 @@ typedef struct flight {
 
 static struct {
     size_t flown, boid_steps, values, values_kept, commands, commands_taken, crowds, shared_loops,
-        origins_moved;
+        origins_moved, device_steps;
     bool rows_kept[MAX_ROWS];
 } tally;
 
@@ -110,6 +110,7 @@ static bool make_twins(flight *trip) {
         const char *name = volery_simd_at(index);
         assert_int_equal(volery_use_simd(add_twin(trip, name, 1), name, NULL), VOLERY_OK);
     }
+    if (getenv("VOLERY_TEST_DEVICE")) use_test_device(add_twin(trip, "on the device", 1));
     if (!trip->plan.crowd) return true;
     add_twin(trip, "on threads", 2 + (int)(trip->seed % 3));
     assert_int_equal(volery_use_jobs(add_twin(trip, "in jobs", 1), run_backwards, NULL, 5, NULL), VOLERY_OK);
@@ -154,7 +155,10 @@ static void give_command(flight *trip) {
 static void step_on(volery_world *world) {
     const uint64_t before = volery_step_count(world);
     volery_error error = {""};
-    const volery_status status = volery_step(world, &error);
+    volery_status status = volery_step(world, &error);
+    if (strstr(error.message, "a device cannot") && volery_use_device(world, NULL, NULL) == VOLERY_OK)
+        status = volery_step(world, &error);
+    tally.device_steps += strcmp(volery_world_device(world), "cpu") != 0;
     expect(status != VOLERY_NO_MEMORY && volery_step_count(world) == before + 1, "no step: %s",
            error.message);
 }
@@ -263,6 +267,7 @@ static void most_of_what_was_drawn_has_flown(void **state) {
                   "%zu commands taken\n",
                   tally.flown, case_count, tally.crowds, tally.boid_steps, tally.values_kept, tally.values,
                   tally.commands_taken, tally.commands);
+    if (getenv("VOLERY_TEST_DEVICE")) assert_true(tally.device_steps >= 3 * case_count);
     if (case_count < QUICK_CASES) skip();
     assert_true(tally.flown >= case_count * 9 / 10 && tally.boid_steps >= 500 * case_count);
     assert_true(tally.values > 20 * case_count && tally.values_kept >= tally.values * 9 / 10);

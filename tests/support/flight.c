@@ -15,6 +15,22 @@ void fail_test(const char *file, int line, const char *format, ...) {
     abort();
 }
 
+bool use_test_device(volery_world *world) {
+    static volery_device *device;
+    volery_error error;
+    expect(device || volery_device_open(getenv("VOLERY_TEST_DEVICE"), NULL, &device, &error) == VOLERY_OK, "%s", error.message);
+    const volery_status status = volery_use_device(world, device, &error);
+    expect(status == VOLERY_OK || strstr(error.message, "a device cannot"), "%s", error.message);
+    return device && status == VOLERY_OK;
+}
+
+static bool is_chosen(const test_variant *variant) {
+    char name[64];
+    (void)snprintf(name, sizeof name, "%s %d", variant->model, variant->dimensions);
+    const char *chosen = getenv("VOLERY_TEST_VARIANT");
+    return !chosen || strcmp(chosen, name) == 0;
+}
+
 int run_for_each_variant(struct CMUnitTest *tests, size_t count) {
     return run_for_variants_with("model", tests, count);
 }
@@ -24,7 +40,7 @@ int run_for_variants_with(const char *key, struct CMUnitTest *tests, size_t coun
     for (size_t model = 0; volery_model_at(model) != NULL; model++) {
         for (int dimensions = 2; dimensions <= 3; dimensions++) {
             test_variant variant = {volery_model_at(model)->name, dimensions};
-            if (!has_key(&variant, key)) continue;
+            if (!has_key(&variant, key) || !is_chosen(&variant)) continue;
             for (size_t test = 0; test < count; test++) tests[test].initial_state = &variant;
             print_message("%s in %dD\n", variant.model, dimensions);
             failures += _cmocka_run_group_tests(variant.model, tests, count, NULL, NULL);

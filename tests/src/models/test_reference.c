@@ -177,6 +177,7 @@ static void compare_worlds(const test_variant *variant, unsigned features) {
          index++) {
         run.seed = (int)(1000 * (uint64_t)features + index);
         volery_world *world = random_world(variant, features, (uint64_t)run.seed);
+        use_test_device(world);
         take_snapshot(world, &run.before);
         memset(&run.past, 0, sizeof run.past);
         for (run.step = 0; run.step < STEPS; run.step++) compare_step(&run, world, features);
@@ -235,6 +236,7 @@ static void all_features_together_match_the_reference(void **state) {
 
 int main(int count, char **arguments) {
     if (count > 1) worlds *= strtoul(arguments[1], NULL, 10);
+    if (count > 2) cmocka_set_test_filter(arguments[2]);
     struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_flock_matches_the_reference),
         cmocka_unit_test(k_nearest_match_the_reference),

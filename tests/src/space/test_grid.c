@@ -16,6 +16,7 @@ static void expect_same(const test_variant *variant, const char *settings, const
         volery_world *pairs =
             plain_world(variant, "vision.angle=250 world.edges=%s %s", edges[edge], settings);
         use_all_pairs(pairs);
+        use_test_device(grid);
         if (boids) place(grid, boids, count), place(pairs, boids, count);
         for (int step = 0; step < 2; step++) {
             for (size_t i = 0; volery_measure_at(i); i++) {
@@ -102,7 +103,8 @@ static void grid_equals_all_pairs_on_a_lattice(void **state) {
     expect_same(*state, "world.width=40 world.height=40 world.depth=40 neighbors.rule=nearest", boids, COUNT);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    if (count > 1) cmocka_set_test_filter(arguments[1]);
     struct CMUnitTest tests[] = {
         cmocka_unit_test(grid_equals_all_pairs_at_any_radius),
         cmocka_unit_test(grid_equals_all_pairs_in_any_shape_of_world),
