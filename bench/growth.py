@@ -85,9 +85,8 @@ def seated(size: int, folder: pathlib.Path) -> Arguments:
     floor = {"shape": "plane", "y": 20, "direction": {"y": 1}}
     return flight(folder, 40, count=size, dimensions=3, world={"width": side, "height": 200, "depth": side},
                   vision={"radius": 25}, obstacles={"list": [floor]}, start={"perched": True},
-                  perch={"share": 1, "stagger": 5},
-                  timeline=[{"action": "scare", "x": 0, "y": 20, "z": 0, "radius": side},
-                            {"step": 1, "action": "release"}])
+                  perch={"share": 1, "stagger": 5}, pointer={"radius": side},
+                  timeline=[{"action": "scare", "x": 0, "y": 20, "z": 0}, {"step": 1, "action": "release"}])
 
 
 def shaped(size: int, folder: pathlib.Path) -> Arguments:

@@ -80,6 +80,7 @@ static vec way_round_obstacles(const CuedBoid *boid, vec offset) {
     const volery_world *world = boid->world;
     DetourQuery query = {.arrival = boid->top_speed * boid->beat,
                          .reach = world->settings.look_ahead,
+                         .margin = world->settings.obstacle_margin,
                          .key = random_key(world->settings.seed, world->clock.step, PURPOSE_DETOUR),
                          .id = boid->id};
     memcpy(query.position, boid->position.at, sizeof query.position);
