@@ -137,11 +137,13 @@ static void write_sky(Svg *svg) {
     SvgStop stops[SKY_STOPS];
     for (int stop = 0; stop < SKY_STOPS; stop++) {
         float fraction = (float)stop / (SKY_STOPS - 1);
-        stops[stop] = (SvgStop){fraction, svg_opaque(draw_list_sky(svg->list, fraction * svg->list->height))};
+        stops[stop] = (SvgStop){
+            fraction, svg_opaque(draw_list_sky(svg->list, svg->list->top + fraction * svg->list->height))};
     }
     bool plain = !draw_list_graded(svg->list);
     if (!plain)
-        svg_linear_gradient(svg, (SvgPoint){0, 0}, (SvgPoint){0, svg->list->height}, stops, SKY_STOPS);
+        svg_linear_gradient(svg, (SvgPoint){0, svg->list->top},
+                            (SvgPoint){0, svg->list->top + svg->list->height}, stops, SKY_STOPS);
     svg_fill(svg, (SvgPoint[]){{0, 0}, {right, 0}, {right, bottom}, {0, bottom}}, 4,
              plain ? &stops[0].paint : NULL);
 }

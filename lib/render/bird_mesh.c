@@ -52,14 +52,3 @@ void bird_pose(uint32_t id, uint64_t step, float points[BIRD_POINTS][3]) {
         left[2] = -right[2];
     }
 }
-
-void bird_pose_perched(float points[BIRD_POINTS][3]) {
-    /* The head is raised, the breast is full, and the wings lie along the back. */
-    static const float sitting[BIRD_LEFT][3] = {
-        {0.33f, 0.36f, 0},     {-0.24f, -0.06f, 0},    {0.1f, 0.32f, 0},       {0.13f, -0.12f, 0},
-        {0.16f, 0.2f, 0.13f},  {0.12f, -0.02f, 0.15f}, {-0.3f, -0.07f, 0.05f}, {-0.1f, 0.1f, 0.1f},
-        {-0.1f, 0.08f, 0.06f}, {-0.46f, -0.16f, 0.06f}};
-    memcpy(points, sitting, sizeof sitting);
-    memcpy(points[BIRD_LEFT], sitting[BIRD_RIGHT], sizeof(float[BIRD_LEFT - BIRD_RIGHT][3]));
-    for (int point = BIRD_LEFT; point < BIRD_POINTS; point++) points[point][2] *= -1;
-}

@@ -17,9 +17,6 @@ extern const uint8_t bird_triangles[BIRD_TRIANGLES][3];
 /* The posed points of a bird at a step. Each id has its own phase of wing beats and glides. */
 void bird_pose(uint32_t id, uint64_t step, float points[BIRD_POINTS][3]);
 
-/* The points of a bird that sits with its wings folded. */
-void bird_pose_perched(float points[BIRD_POINTS][3]);
-
 /* From 0 to 1. The golden ratio spreads neighbouring ids evenly. */
 static inline float id_phase(uint32_t id) { return (float)((id * 40503U) & 0xffffU) / 65536; }
 

@@ -2,6 +2,7 @@
 #include "lib/render/birds.h"
 
 #include "lib/render/bird_mesh.h"
+#include "lib/render/lighting.h"
 
 #include <string.h>
 
@@ -39,15 +40,32 @@ void project_axes(const Camera *camera, const Projection *projected, float axes[
     }
 }
 
+/* A wing is thin, so it glows a little when the sun is behind it. */
+static void light_parts(const Shot *shot, const Bird *bird, float axes[3][3], float points[BIRD_POINTS][3],
+                        float shines[SILHOUETTE_PARTS]) {
+    float sun[3], eye[3];
+    for (int axis = 0; axis < 3; axis++) {
+        sun[axis] = dot(axes[axis], shot->scenery->lighting.toward);
+        eye[axis] = -dot(axes[axis], shot->camera.forward);
+    }
+    const float sunlit = body_sunlit(shot, bird->position);
+    for (int part = PART_RIGHT_WING; part <= PART_LEFT_WING; part++) {
+        const float *tip = points[(part == PART_RIGHT_WING ? BIRD_RIGHT : BIRD_LEFT) + BIRD_TIP];
+        float normal[3] = {0, tip[2], -tip[1]};
+        normalize(normal);
+        const float facing = dot(normal, sun) * (dot(normal, eye) < 0 ? -1.0f : 1.0f);
+        shines[part] = 0.2f + sunlit * (0.25f + 0.75f * maxf(facing, -0.4f * facing));
+    }
+    shines[PART_BODY] = 0.2f + sunlit * (0.55f + 0.35f * dot(sun, eye) + 0.15f * sun[0]);
+}
+
 static void flatten(const Shot *shot, const Bird *bird, const Projection *projected,
-                    float flat[BIRD_POINTS][2]) {
+                    float flat[BIRD_POINTS][2], float shines[SILHOUETTE_PARTS]) {
     float axes[3][3], points[BIRD_POINTS][3], seen[3][2];
     bird_axes(bird, axes);
     project_axes(&shot->camera, projected, axes, seen);
-    if (bird->behavior == VOLERY_BEHAVIOR_PERCHED)
-        bird_pose_perched(points);
-    else
-        bird_pose(bird->id, shot->history->step, points);
+    bird_pose(bird->id, shot->history->step, points);
+    if (shot->look->has_sun) light_parts(shot, bird, axes, points, shines);
     for (int point = 0; point < BIRD_POINTS; point++)
         for (int axis = 0; axis < 2; axis++)
             flat[point][axis] = dot(points[point], (float[3]){seen[0][axis], seen[1][axis], seen[2][axis]});
@@ -68,7 +86,8 @@ static int flank(float flat[BIRD_POINTS][2], float side) {
 
 Silhouette bird_silhouette(const Shot *shot, const Bird *bird, const Projection *projected) {
     float flat[BIRD_POINTS][2];
-    flatten(shot, bird, projected, flat);
+    Silhouette silhouette = {.shines = {1, 1, 1}};
+    flatten(shot, bird, projected, flat, silhouette.shines);
     const int sources[SILHOUETTE_POINTS - SILHOUETTE_RIGHT_WING] = {BIRD_RIGHT + BIRD_WRIST,
                                                                     BIRD_RIGHT + BIRD_TIP,
                                                                     BIRD_RIGHT + BIRD_ELBOW,
@@ -81,7 +100,6 @@ Silhouette bird_silhouette(const Shot *shot, const Bird *bird, const Projection 
                                                                     flank(flat, -1),
                                                                     BIRD_RIGHT + BIRD_TAIL,
                                                                     BIRD_LEFT + BIRD_TAIL};
-    Silhouette silhouette = {.shine = 1};
     for (int axis = 0; axis < 2; axis++) {
         silhouette.points[SILHOUETTE_NECK][axis] =
             (flat[BIRD_RIGHT + BIRD_SHOULDER][axis] + flat[BIRD_LEFT + BIRD_SHOULDER][axis]) / 2;

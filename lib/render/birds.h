@@ -21,10 +21,14 @@ enum {
     SILHOUETTE_POINTS = SILHOUETTE_TAIL + 2
 };
 
-/* Offsets from the bird's screen position, in body lengths, with y down. A fish's run round its outline. */
+/* The parts that are lit apart. */
+enum { PART_RIGHT_WING, PART_LEFT_WING, PART_BODY, SILHOUETTE_PARTS };
+
+/* Offsets from the bird's screen position, in body lengths, with y down. */
 typedef struct Silhouette {
     float points[SILHOUETTE_POINTS][2];
-    float shine; /* what its colour is multiplied by */
+    float shines[SILHOUETTE_PARTS]; /* for body_light */
+    int32_t is_outline;             /* the points run round one part, the body */
 } Silhouette;
 
 /* Updates the attitudes of the flock that was just recorded. Returns false when out of memory. */
@@ -37,11 +41,14 @@ void bird_axes(const Bird *bird, float axes[3][3]);
 void project_axes(const Camera *camera, const Projection *projected, float axes[3][3], float flat[3][2]);
 
 Silhouette bird_silhouette(const Shot *shot, const Bird *bird, const Projection *projected);
+Silhouette perched_silhouette(const Shot *shot, const Bird *bird, const Projection *projected);
 Silhouette fish_silhouette(const Shot *shot, const Bird *fish, const Projection *projected);
 
 static inline Silhouette silhouette_of(BodyShape shape, const Shot *shot, const Bird *bird,
                                        const Projection *projected) {
-    return (shape == SHAPE_FISH ? fish_silhouette : bird_silhouette)(shot, bird, projected);
+    if (shape == SHAPE_FISH) return fish_silhouette(shot, bird, projected);
+    return (bird->behavior == VOLERY_BEHAVIOR_PERCHED ? perched_silhouette : bird_silhouette)(shot, bird,
+                                                                                              projected);
 }
 
 #endif

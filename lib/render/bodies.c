@@ -1,6 +1,7 @@
 /* Builds the polygons of one boid or predator. */
 #include "lib/render/birds.h"
 #include "lib/render/composer.h"
+#include "lib/render/lighting.h"
 
 #include <math.h>
 
@@ -46,20 +47,33 @@ static void add_wing(const Composer *composer, const Vertex *points, const Verte
     add_primitive(composer, PRIMITIVE_POLYGON, wing, 3);
 }
 
-static void add_silhouette(const Composer *composer, BodyShape shape, const Silhouette *silhouette,
-                           Vertex middle, float length) {
+static void color_points(Vertex points[SILHOUETTE_POINTS], Color color) {
+    for (int index = 0; index < SILHOUETTE_POINTS; index++) points[index].color = color;
+}
+
+/* `middle` has the colour before light and haze. */
+static void add_silhouette(const Composer *composer, const Silhouette *silhouette, Vertex middle,
+                           float length, float clear) {
     Vertex points[SILHOUETTE_POINTS];
     for (int index = 0; index < SILHOUETTE_POINTS; index++) {
         points[index] = middle;
         points[index].x += length * silhouette->points[index][0];
         points[index].y += length * silhouette->points[index][1];
     }
-    if (shape == SHAPE_FISH) {
+    const float *shines = silhouette->shines;
+    for (int first = silhouette->is_outline ? PART_BODY : 0, part = first; part < SILHOUETTE_PARTS; part++) {
+        if (part == first || shines[part] != shines[part - 1])
+            color_points(points,
+                         through_haze(composer, body_light(composer->shot, middle.color, shines[part]), clear,
+                                      middle.y));
+        if (part != PART_BODY)
+            add_wing(composer, points,
+                     &points[part == PART_RIGHT_WING ? SILHOUETTE_RIGHT_WING : SILHOUETTE_LEFT_WING]);
+    }
+    if (silhouette->is_outline) {
         add_primitive(composer, PRIMITIVE_POLYGON, points, SILHOUETTE_POINTS);
         return;
     }
-    add_wing(composer, points, &points[SILHOUETTE_RIGHT_WING]);
-    add_wing(composer, points, &points[SILHOUETTE_LEFT_WING]);
     add_primitive(composer, PRIMITIVE_POLYGON, &points[SILHOUETTE_BODY], 4);
     add_primitive(composer, PRIMITIVE_POLYGON,
                   (Vertex[]){points[SILHOUETTE_NECK], points[SILHOUETTE_TAIL], points[SILHOUETTE_TAIL + 1]},
@@ -75,12 +89,8 @@ void add_body(const Composer *composer, const Bird *bird, BodyStyle style, Color
     const float depth = on_top ? DEPTH_ON_TOP : body_depth(composer, style, projected.depth);
     if (style.shape >= SHAPE_BIRD) {
         const Silhouette silhouette = silhouette_of(style.shape, composer->shot, bird, &projected);
-        const float shine = silhouette.shine;
-        color = (Color){clamp(color.red * shine, 0, 1), clamp(color.green * shine, 0, 1),
-                        clamp(color.blue * shine, 0, 1)};
-        const Vertex middle = {
-            projected.x, projected.y, 0, 1, through_haze(composer, color, clear, projected.y), depth};
-        add_silhouette(composer, style.shape, &silhouette, middle, length);
+        add_silhouette(composer, &silhouette, (Vertex){projected.x, projected.y, 0, 1, color, depth}, length,
+                       clear);
         return;
     }
 

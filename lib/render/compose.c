@@ -17,6 +17,9 @@
 #define TRAIL_STRENGTH 0.56f
 #define UNFOCUSED_STRENGTH 0.38f
 
+/* Over a ground, the sky's gradient ends at the horizon, and is at least this share of the picture high. */
+#define LEAST_SKY 0.45f
+
 #define LONGEST_SPECK 2.5f /* pixels */
 #define CROWD_COUNT 20000
 #define SPECK_CLOUD_TRAIL 0.35f /* this much of a trail has most of its light */
@@ -246,8 +249,11 @@ Composer compose_begin(const Shot *shot, DrawList *list, AgentGroup groups[2]) {
     draw_list_begin(list, shot->look->background, composer.tiled ? world_rect(shot, &shot->camera) : picture);
     list->horizon = shot->look->horizon;
     list->height = (float)shot->height;
-    /* Over a ground, the sky has its lowest colour at the horizon, if enough of it shows. */
-    if (shot->look->has_ground)
-        list->height = clamp(camera_horizon(&shot->camera), list->height / 3, list->height);
+    list->top = 0;
+    if (shot->look->has_ground) {
+        const float horizon = minf(camera_horizon(&shot->camera), list->height);
+        list->height = maxf(horizon, LEAST_SKY * list->height);
+        list->top = maxf(horizon, 0) - list->height;
+    }
     return composer;
 }

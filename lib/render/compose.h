@@ -13,6 +13,7 @@ typedef struct Shot {
     const CameraView *view;
     const TrailHistory *history, *predators;
     const Overlay *overlay;
+    const struct Scenery *scenery; /* for the light; it is built before any boid is drawn */
     size_t
         reference_count; /* boids are sized for at least this count, so that they don't grow as others die */
     Camera camera;

@@ -44,7 +44,7 @@ static float gradient_channel(float top, float bottom, float fraction) {
 Color draw_list_sky(const DrawList *list, float y) {
     const Color top = list->background, bottom = list->horizon;
     if (!draw_list_graded(list)) return top;
-    float fraction = clamp(y / list->height, 0, 1);
+    float fraction = clamp((y - list->top) / list->height, 0, 1);
     return (Color){gradient_channel(top.red, bottom.red, fraction),
                    gradient_channel(top.green, bottom.green, fraction),
                    gradient_channel(top.blue, bottom.blue, fraction)};

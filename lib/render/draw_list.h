@@ -50,8 +50,8 @@ typedef struct Primitive {
 
 /* Zero-initialise it. It reuses its memory between frames. */
 typedef struct DrawList {
-    Color background, horizon; /* the sky at the top, and `height` pixels down */
-    float height;
+    Color background, horizon; /* the sky at the row `top`, and `height` pixels below that */
+    float top, height;
     PixelRect clip;                /* nothing is drawn outside it */
     bool failed;                   /* an allocation failed, so primitives are missing */
     const struct Scenery *scenery; /* under the primitives; NULL for none */

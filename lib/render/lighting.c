@@ -1,14 +1,26 @@
-/* Shades a point of a surface: a sun, the light of the sky, caustics and haze. */
+/* Shades a point of a surface: a sun, the light of the sky, caustics, shafts and haze. */
 #include "lib/render/lighting.h"
 
 #include <math.h>
 
 #define SUN_STRENGTH 1.15f
 #define SKY_STRENGTH 0.42f
-#define CAUSTICS_ACROSS 70.0f  /* radians along the box's longest side */
+#define CAUSTICS_ACROSS 70.0f /* radians along the box's longest side */
+#define SHAFT_STRENGTH 0.5f
+enum { SHAFT_SAMPLES = 48 };
 enum { CAUSTIC_PERIOD = 400 }; /* steps */
 
 static Color color_times(Color color, float factor) { return color_mix((Color){0}, color, factor); }
+
+static Color color_plus(Color color, Color other, float factor) {
+    return (Color){color.red + factor * other.red, color.green + factor * other.green,
+                   color.blue + factor * other.blue};
+}
+
+static Color lit_by(Color color, Color light) {
+    return (Color){clamp(color.red * light.red, 0, 1), clamp(color.green * light.green, 0, 1),
+                   clamp(color.blue * light.blue, 0, 1)};
+}
 
 /* The hue of a sky, half way to white, at one brightness however dark the sky is. */
 static Color ambient_from(Color sky, float strength) {
@@ -71,8 +83,52 @@ static Color light_at(const Scenery *scenery, const float point[3], const RayHit
     const float direct = facing > 0 ? facing * shadows_light(&scenery->shadows, point, hit->normal) : 0;
     const float sun = direct * (1 + open) / 2 + ripple * (0.3f + direct);
     const Color ambient = color_times(color_mix(lighting->bounce, lighting->sky, upward), open);
-    return (Color){ambient.red + sun * lighting->sun.red, ambient.green + sun * lighting->sun.green,
-                   ambient.blue + sun * lighting->sun.blue};
+    return color_plus(ambient, lighting->sun, sun);
+}
+
+Color body_light(const Shot *shot, Color color, float shine) {
+    if (!shot->look->has_sun) return lit_by(color, (Color){shine, shine, shine});
+    const Lighting *lighting = &shot->scenery->lighting;
+    return lit_by(color,
+                  color_plus(color_mix(lighting->sky, lighting->bounce, 0.5f), lighting->sun, 0.8f * shine));
+}
+
+/* Waves overhead streak the light. The streaks go by a ray's bearing as the sun sees it, so that they stay
+ * sharp in the picture, where a pattern in space would average out along the ray. */
+static float streak_at(float bearing, float time) {
+    const float streak = 0.55f + 0.2f * wave(17 * bearing + time) + 0.15f * wave(43 * bearing - 2 * time) +
+                         0.1f * wave(101 * bearing + 3 * time);
+    return streak * streak;
+}
+
+/* The sunlit length of a pixel's ray up to `depth`, in depth ranges, times its streak. */
+static float shafts_along(const Scenery *scenery, const Ray *ray, float depth, float jitter) {
+    const Camera *camera = &scenery->camera;
+    const ShadowMap *shadows = &scenery->shadows;
+    const float first = maxf(-1 / camera->nearness, -camera->depth_range);
+    const float stride = maxf(minf(depth, camera->depth_range) - first, 0) / SHAFT_SAMPLES;
+    Projection ends[2];
+    for (int end = 0; end < 2; end++) {
+        float point[3];
+        for (int axis = 0; axis < 3; axis++)
+            point[axis] = ray->start[axis] + (first + stride * (jitter + (float)end)) * ray->direction[axis];
+        ends[end] = camera_project(&shadows->camera, point);
+    }
+    const Projection step = {ends[1].x - ends[0].x, ends[1].y - ends[0].y, ends[1].depth - ends[0].depth, 0};
+    Projection at = ends[0];
+    int lit = 0;
+    for (int sample = 0; sample < SHAFT_SAMPLES;
+         sample++, at.x += step.x, at.y += step.y, at.depth += step.depth)
+        if (minf(at.x, at.y) >= 0 && maxf(at.x, at.y) < SHADOW_SIDE)
+            lit += shadows->depths[(int)at.y * SHADOW_SIDE + (int)at.x] >= at.depth;
+    return (float)lit * stride / camera->depth_range *
+           streak_at(atan2f(step.y, step.x), scenery->lighting.caustic_phase);
+}
+
+/* A 4 x 4 ordered dither, which turns the steps between samples into a fine grain. */
+static float jitter_at(float x, float y) {
+    const unsigned column = (unsigned)x, row = (unsigned)y, mixed = column ^ row;
+    return ((float)((mixed & 1) << 3 | (row & 1) << 2 | (mixed & 2) | (row & 2) >> 1) + 0.5f) / 16;
 }
 
 /* Unlike a boid, a surface goes on fading beyond the far side of the box, so that the ground ends in a
@@ -81,7 +137,8 @@ static Color light_at(const Scenery *scenery, const float point[3], const RayHit
 static float surface_visibility(const Camera *camera, float depth) {
     const float haze = camera->haze * maxf(0.35f + 0.8f * depth / camera->depth_range, 0);
     const float beyond = 1 + 0.6f * maxf(haze - 1, 0);
-    return mix(1, 0.45f, minf(haze, 1)) / (beyond * beyond * beyond);
+    const float clear_air = maxf(1 - camera->haze, 0); /* which leaves the horizon sharp */
+    return mix(mix(1, 0.45f, minf(haze, 1)) / (beyond * beyond * beyond), 1, 0.9f * clear_air * clear_air);
 }
 
 Color scenery_shade(const DrawList *list, const Solid *solid, float x, float y, const RayHit *hit) {
@@ -89,8 +146,12 @@ Color scenery_shade(const DrawList *list, const Solid *solid, float x, float y, 
     const Ray ray = camera_ray(&scenery->camera, x, y);
     float point[3];
     for (int axis = 0; axis < 3; axis++) point[axis] = ray.start[axis] + hit->depth * ray.direction[axis];
-    const Color light = light_at(scenery, point, hit), own = solid->color;
-    const Color lit = {minf(own.red * light.red, 1), minf(own.green * light.green, 1),
-                       minf(own.blue * light.blue, 1)};
-    return color_mix(draw_list_sky(list, y), lit, surface_visibility(&scenery->camera, hit->depth));
+    const float clear = surface_visibility(&scenery->camera, hit->depth), shafts = scenery->look->shafts;
+    const Color hazed =
+        color_mix(draw_list_sky(list, y), lit_by(solid->color, light_at(scenery, point, hit)), clear);
+    if (shafts == 0) return hazed;
+    const float scattered = SHAFT_STRENGTH * shafts * minf(10 * clear, 1) *
+                            shafts_along(scenery, &ray, hit->depth, jitter_at(maxf(x, 0), maxf(y, 0)));
+    return lit_by((Color){1, 1, 1}, color_plus(hazed, lit_by(scenery->lighting.sky, scenery->lighting.sun),
+                                               scattered / SKY_STRENGTH));
 }

@@ -129,6 +129,7 @@ static void read_light(Look *look, const volery_scene *scene) {
     look->sunlight = read_color(scene, "look.sun.color", (Color){1, 0.92f, 0.8f});
     look->sun_yaw = read_angle(scene, "look.sun.yaw", -35);
     look->sun_pitch = read_angle(scene, "look.sun.pitch", 40);
+    look->shafts = look->has_sun ? (float)volery_scene_number(scene, "look.sun.shafts") : 0;
     look->caustics = is_3d ? (float)volery_scene_number(scene, "look.caustics") : 0;
 }
 

@@ -29,7 +29,7 @@ typedef struct Look {
     Color horizon; /* the sky at the bottom; the background where there is no gradient */
     Color ground, sunlight;
     float sun_yaw, sun_pitch; /* in radians, as the camera's */
-    float caustics;
+    float caustics, shafts;
     bool has_ground, has_sun;
     float shutter; /* the time over which a body is blurred */
     float density;

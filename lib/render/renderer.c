@@ -183,6 +183,7 @@ static bool compose_frame(Renderer *renderer, volery_world *world, bool plain) {
                  .history = &renderer->history,
                  .predators = &renderer->predators,
                  .overlay = &renderer->overlay,
+                 .scenery = &renderer->scenery,
                  .reference_count = renderer->first_count,
                  .camera = camera_for(renderer, region),
                  .width = renderer->image.width,

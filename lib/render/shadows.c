@@ -150,11 +150,9 @@ bool shadows_update(Scenery *scenery, const Shot *shot, uint32_t mesh_version) {
 }
 
 /* Filters nine texels with a quadratic B-spline. */
-float shadows_light(const ShadowMap *shadows, const float point[3], const float normal[3]) {
-    const float texel = 1 / shadows->camera.scale;
-    float lifted[3], weights[2][3];
-    for (int axis = 0; axis < 3; axis++) lifted[axis] = point[axis] + NORMAL_OFFSET * texel * normal[axis];
-    const Projection at = camera_project(&shadows->camera, lifted);
+static float filter(const ShadowMap *shadows, const float point[3], bool with_flock) {
+    float weights[2][3];
+    const Projection at = camera_project(&shadows->camera, point);
     if (!(minf(at.x, at.y) >= 1 && maxf(at.x, at.y) < SHADOW_SIDE - 1)) return 1;
     const int places[2] = {(int)at.x, (int)at.y};
     for (int axis = 0; axis < 2; axis++) {
@@ -163,14 +161,23 @@ float shadows_light(const ShadowMap *shadows, const float point[3], const float 
         weights[axis][2] = part * part / 2;
         weights[axis][1] = 1 - weights[axis][0] - weights[axis][2];
     }
-    const float depth = at.depth - DEPTH_OFFSET * texel;
+    const float depth = at.depth - DEPTH_OFFSET / shadows->camera.scale;
     float light = 0;
     for (int down = 0; down < 3; down++)
         for (int across = 0; across < 3; across++) {
             const int index = (places[1] + down - 1) * SHADOW_SIDE + places[0] + across - 1;
             const float passed =
-                shadows->depths[index] > depth ? (float)(UINT8_MAX - shadows->flock[index]) : 0;
+                shadows->depths[index] > depth ? (float)(UINT8_MAX - with_flock * shadows->flock[index]) : 0;
             light += weights[0][across] * weights[1][down] * passed;
         }
     return light / UINT8_MAX;
 }
+
+float shadows_light(const ShadowMap *shadows, const float point[3], const float normal[3]) {
+    float lifted[3];
+    for (int axis = 0; axis < 3; axis++)
+        lifted[axis] = point[axis] + NORMAL_OFFSET / shadows->camera.scale * normal[axis];
+    return filter(shadows, lifted, true);
+}
+
+float shadows_passed(const ShadowMap *shadows, const float point[3]) { return filter(shadows, point, false); }

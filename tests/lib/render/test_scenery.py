@@ -159,6 +159,22 @@ def test_a_boid_casts_a_shadow(draw):
     assert darker[88:92, 118:122].any() and not darker[:, 130:].any()
 
 
+@pytest.mark.parametrize("shape", ["bird", "fish"])
+def test_a_boid_dims_in_an_obstacles_shadow(draw, shape):
+    look = {"shape": shape, "sun": {"pitch": 90}, "color": "#00c000"}
+    lit, shaded = (draw([BOX | {"x": x, "y": 480}], [(400, 200, 300)], look)[..., 1].max() for x in (120, 400))
+    assert lit > shaded + 20 > 100
+
+
+def test_shafts_show_only_where_the_sun_passes(draw):
+    wall = {"shape": "plane", "z": 10, "direction": {"x": 0, "y": 0, "z": 1}}
+    roof = {"shape": "box", "x": 200, "y": 590, "width": 400, "height": 20, "depth": 600}
+    plain, shafts = (draw([wall, roof], look={"sun": {"pitch": 90, "yaw": 0, "shafts": strength}}, camera={"distance": 300})
+                     for strength in (0, 1))
+    added = (shafts - plain)[60:120, :, 1]
+    assert added[:, 75:115].max() == 0 and added[:, 125:165].mean() > 30
+
+
 def test_the_ground_ends_at_the_horizon_and_only_in_3d(draw):
     ground = covered(draw([], look={"ground": "#ff00ff"}))
     assert ground[HEIGHT // 2 + 2:].all() and not ground[:HEIGHT // 2].any()

@@ -32,12 +32,7 @@ typedef struct PackedBird {
     uint32_t first_knot;
 } PackedBird;
 
-typedef struct PackedSilhouette {
-    Silhouette silhouette;
-    float unused[3];
-} PackedSilhouette;
-
-_Static_assert(sizeof(PackedSilhouette) == 8 * sizeof(Float4), "birds.glsl reads eight texels");
+_Static_assert(sizeof(Silhouette) == 8 * sizeof(Float4), "birds.glsl reads eight texels");
 
 /* As solids.glsl and meshes.glsl read it. */
 typedef struct PackedSolid {
@@ -47,7 +42,7 @@ typedef struct PackedSolid {
 
 FOR_PAGE void web_pack_group(Viewport *viewport, int which);
 FOR_PAGE void web_pack_birds(const Viewport *viewport, int which, PackedBird *packed,
-                             PackedSilhouette *silhouettes);
+                             Silhouette *silhouettes);
 FOR_PAGE size_t web_solid_count(const Viewport *viewport);
 FOR_PAGE void web_pack_solids(const Viewport *viewport, PackedSolid *packed);
 FOR_PAGE void web_scenery_textures(const Viewport *viewport);
@@ -67,7 +62,7 @@ static void pack_lighting(Uniforms *uniforms, const Scenery *scenery) {
     uniforms->sky = color_with(lighting->sky, lighting->caustic_scale);
     uniforms->bounce = color_with(lighting->bounce, lighting->caustic_phase);
     uniforms->sun_target = vector_with(sun->target, sun->scale);
-    uniforms->sun_right = vector_with(sun->right, 0);
+    uniforms->sun_right = vector_with(sun->right, scenery->look->shafts);
     uniforms->sun_up = vector_with(sun->up, 0);
 }
 
@@ -83,7 +78,7 @@ static void pack_shot(Uniforms *uniforms, const Viewport *viewport) {
     uniforms->box = vector_with(shot->space->size, shot->space->wraps);
     uniforms->background = color_with(look->background, look->opacity_slope);
     uniforms->horizon = color_with(look->horizon, look->transparent);
-    uniforms->air = (Float4){camera->haze, viewport->list.height, look->pale, 0};
+    uniforms->air = (Float4){camera->haze, viewport->list.top, viewport->list.height, look->pale};
     uniforms->neutral = color_with(
         look->neutral, look_opacity(look, shot->space->dimensions == 3 ? BOX_STRENGTH : BORDER_STRENGTH));
     uniforms->ink = color_with(look->ink, line_width(shot));
@@ -131,7 +126,7 @@ static size_t layer_of(const Camera *camera, const Bird *bird) {
 }
 
 /* From back to front, by a counting sort. The silhouettes, in the same order, are for a look with birds. */
-void web_pack_birds(const Viewport *viewport, int which, PackedBird *packed, PackedSilhouette *silhouettes) {
+void web_pack_birds(const Viewport *viewport, int which, PackedBird *packed, Silhouette *silhouettes) {
     const TrailHistory *history = &viewport->picture->histories[which];
     const Camera *camera = &viewport->shot.camera;
     size_t starts[DEPTH_LAYERS + 1] = {0};
@@ -152,7 +147,7 @@ void web_pack_birds(const Viewport *viewport, int which, PackedBird *packed, Pac
         Projection projected = camera_project(camera, bird->position);
         const Look *look = viewport->shot.look;
         const BodyStyle style = which ? look->predator_style : look->styles[bird->species];
-        silhouettes[slot - packed].silhouette = silhouette_of(style.shape, &viewport->shot, bird, &projected);
+        silhouettes[slot - packed] = silhouette_of(style.shape, &viewport->shot, bird, &projected);
     }
 }
 

@@ -69,6 +69,7 @@ bool web_viewport_aim(Viewport *viewport, int width, int height, float zoom, dou
                .history = &picture->histories[0],
                .predators = &picture->histories[1],
                .overlay = &picture->overlay,
+               .scenery = &viewport->scenery,
                .reference_count = picture->reference_count,
                .camera = camera_viewing(&picture->region, &viewport->view, picture->histories->origin,
                                         picture->space.dimensions, width, height),

@@ -1,13 +1,19 @@
 // Boids in the shape of birds and fish. lib/render has posed them; each is a square round its silhouette.
 
-// The `Silhouette` of lib/render/birds.h, two points to each, in pixels. A fish's run round its outline.
+// The `Silhouette` of lib/render/birds.h, two points to each, in pixels.
 flat VARYING vec4 spine, wristAndTip, elbowAndWrist, tipAndElbow, beakAndFlank, rumpAndFlank, tail;
-flat VARYING vec4 color;
-flat VARYING int shape;
+flat VARYING vec3 rightColor, leftColor, bodyColor;
+flat VARYING uint isOutline;
 VARYING vec2 spot;
 
 #ifdef VERTEX
 vec4 part(int bird, int index) { return uintBitsToFloat(fetch(silhouettes, 8 * bird + index)); }
+
+// As `body_light` of lib/render/lighting.c, and then the haze.
+vec3 litBy(float shine, vec3 color, vec4 projected) {
+  color = clamp(color * (hasSun > 0.0 ? (skylight + bounce) / 2.0 + 0.8 * shine * sunlight : vec3(shine)), 0.0, 1.0);
+  return mix(skyAt(projected.y), color, groupOpacity * visibility(projected.z));
+}
 
 void main() {
   int bird = vertexNumber() / 6;
@@ -15,8 +21,7 @@ void main() {
   vec3 position = uintBitsToFloat(first.xyz);
   vec4 style = styleOf(first.w);
   gl_Position = CULLED;
-  shape = int(style.x);
-  if (shape < BIRD || (secondPass() && !crossSeam(position, style.y))) return;
+  if (int(style.x) < BIRD || (secondPass() && !crossSeam(position, style.y))) return;
   vec4 projected = project(position);
   if (projected.w == 0.0) return;
 
@@ -29,9 +34,13 @@ void main() {
   beakAndFlank = size * part(bird, 4);
   rumpAndFlank = size * part(bird, 5);
   tail = size * part(bird, 6);
-  color = vec4(mix(skyAt(projected.y), clamp(colorOf(first.w) * part(bird, 7).x, 0.0, 1.0), groupOpacity * visibility(projected.z)), 1.0);
+  isOutline = fetch(silhouettes, 8 * bird + 7).w;
+  vec3 shines = part(bird, 7).xyz, color = colorOf(first.w);
+  rightColor = litBy(shines.x, color, projected);
+  leftColor = litBy(shines.y, color, projected);
+  bodyColor = litBy(shines.z, color, projected);
   vec4 reach = max(max(abs(wristAndTip), abs(tipAndElbow)), max(abs(beakAndFlank), abs(tail)));
-  reach = max(reach, max(abs(spine), abs(elbowAndWrist)));
+  reach = max(max(reach, abs(rumpAndFlank)), max(abs(spine), abs(elbowAndWrist)));
   spot = (2.0 * quadCorner() - 1.0) * (max(max(reach.xy, reach.zw), 0.3 * size) + 1.0);
   gl_Position = onScreen(projected.xy + spot, bodyDepth(projected.z, style.y));
 }
@@ -63,21 +72,25 @@ float past(vec2 wrist, vec2 tip, vec2 elbow) {
 // The two edges that lead from the last point of one pair through the next pair.
 float besidePair(vec4 last, vec4 pair) { return beside(last.zw, pair.xy) + beside(pair.xy, pair.zw); }
 
-float fish() {
+float outline() {
   return abs(besidePair(tail, spine) + besidePair(spine, wristAndTip) + besidePair(wristAndTip, elbowAndWrist) +
              besidePair(elbowAndWrist, tipAndElbow) + besidePair(tipAndElbow, beakAndFlank) +
              besidePair(beakAndFlank, rumpAndFlank) + besidePair(rumpAndFlank, tail));
 }
 
-float bird() {
-  float open = past(wristAndTip.xy, wristAndTip.zw, elbowAndWrist.xy) * past(elbowAndWrist.zw, tipAndElbow.xy, tipAndElbow.zw);
-  open *= 1.0 - quad(beakAndFlank.xy, beakAndFlank.zw, rumpAndFlank.xy, rumpAndFlank.zw);
-  open *= 1.0 - triangle(spine.xy, tail.xy, tail.zw);
-  return 1.0 - open;
+// A premultiplied colour, with another layer over it.
+vec4 over(vec4 below, vec3 color, float coverage) { return mix(below, vec4(color, 1.0), min(coverage, 1.0)); }
+
+vec4 bird() {
+  vec4 sum = over(vec4(0.0), rightColor, 1.0 - past(wristAndTip.xy, wristAndTip.zw, elbowAndWrist.xy));
+  sum = over(sum, leftColor, 1.0 - past(elbowAndWrist.zw, tipAndElbow.xy, tipAndElbow.zw));
+  sum = over(sum, bodyColor, quad(beakAndFlank.xy, beakAndFlank.zw, rumpAndFlank.xy, rumpAndFlank.zw));
+  return over(sum, bodyColor, triangle(spine.xy, tail.xy, tail.zw));
 }
 
 void main() {
-  float coverage = shape == FISH ? fish() : bird();
-  paint(color.rgb, coverage < 0.001 ? 0.0 : min(coverage, 1.0));
+  vec4 sum = isOutline != 0u ? over(vec4(0.0), bodyColor, outline()) : bird();
+  if (sum.a < 0.001) discard;
+  paint(sum.rgb / sum.a, sum.a);
 }
 #endif

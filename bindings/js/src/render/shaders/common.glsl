@@ -18,13 +18,14 @@ layout(std140) uniform Shot {
   vec3 ink;        float lineWidth;
   float boidLength, groupOpacity, lastFraction, isPredator;
   float newestKnot, ringLength, firstKnot, segments;
-  float haze, skyHeight, pale;
+  float haze, skyTop, skyHeight, pale;
   vec3 toward;     float hasSun;
   vec3 sunlight;   float caustics;
   vec3 skylight;   float causticScale;
   vec3 bounce;     float causticPhase;
   vec3 sunTarget;  float sunScale;
-  vec3 sunRight, sunUp;
+  vec3 sunRight;   float shafts;
+  vec3 sunUp;
   vec4 outlines[5]; // nose, wing, span, tail
   vec4 styles[16];  // shape, size
   vec4 wheel[256];
@@ -32,13 +33,13 @@ layout(std140) uniform Shot {
 };
 
 const float NEAREST = 0.1;
-const int DOT = 2, BIRD = 3, FISH = 4, SPECK = -1;
+const int DOT = 2, BIRD = 3, SPECK = -1;
 
 // A shorter boid is a square of its area, as in lib/render/compose.c.
 const float LONGEST_SPECK = 2.5;
 
 vec3 skyAt(float y) {
-  vec3 root = mix(sqrt(background), sqrt(horizon), clamp(y / skyHeight, 0.0, 1.0));
+  vec3 root = mix(sqrt(background), sqrt(horizon), clamp((y - skyTop) / skyHeight, 0.0, 1.0));
   return root * root;
 }
 
