@@ -81,6 +81,8 @@ static estimate influence_term(const snapshot *flock, size_t self, const influen
     case VOLERY_INFLUENCE_GOAL:
         return difference_of(product_of(towards, curve_at(shape, everywhere ? share : ramp(1, -1, share))),
                              scaled(exactly(flock->velocity[self]), 1 / flock->own[self].top_speed));
+    case VOLERY_INFLUENCE_PATH:
+    case VOLERY_INFLUENCE_SHAPE: break; /* they are no forces */
     }
     fail_test(__FILE__, __LINE__, "the reference lacks the influence %d", (int)source->kind);
 }
