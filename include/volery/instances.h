@@ -43,4 +43,11 @@ VOLERY_API volery_status volery_fill_instances(volery_instancer *instancer, vole
                                                const volery_flock *flock, float fraction,
                                                const volery_instances *instances, volery_error *error);
 
+/* The same for `count` rows from `first`, a multiple of 16, which go to the starts of the arrays. This fills
+ * a large flock in batches. In each frame, begin with the batch at row 0, and pass the whole flock to all. */
+VOLERY_API volery_status volery_fill_instance_rows(volery_instancer *instancer, volery_world *world,
+                                                   const volery_flock *flock, size_t first, size_t count,
+                                                   float fraction, const volery_instances *instances,
+                                                   volery_error *error);
+
 #endif

@@ -21,6 +21,7 @@ typedef struct PoseTask {
 
     /* To write. */
     const volery_instances *instances;
+    size_t first_written; /* the row at the start of its arrays */
     Box box;
     float blend;     /* from `before` to `after` */
     float time_back; /* from the flock's present, at most 0 */

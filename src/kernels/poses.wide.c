@@ -257,15 +257,15 @@ void KERNEL(vl_write_poses)(const PoseTask *shared, size_t first, size_t end) {
     float last_group[LENGTH(arrays)][16 * LANES];
     for (size_t row = first; row < end; row += LANES) {
         const bool whole = row + LANES <= end;
+        const size_t at = row - task.first_written;
         float *to[LENGTH(arrays)];
         UNROLL for (size_t i = 0; i < LENGTH(arrays); i++) to[i] = !arrays[i] ? NULL
-                                                                   : whole    ? arrays[i] + row * widths[i]
+                                                                   : whole    ? arrays[i] + at * widths[i]
                                                                               : last_group[i];
         write_group(
             &task, row, end,
             &(volery_instances){.matrices = to[0], .positions = to[1], .rotations = to[2], .phases = to[3]});
         for (size_t i = 0; !whole && i < LENGTH(arrays); i++)
-            if (arrays[i])
-                memcpy(arrays[i] + row * widths[i], to[i], (end - row) * widths[i] * sizeof(float));
+            if (arrays[i]) memcpy(arrays[i] + at * widths[i], to[i], (end - row) * widths[i] * sizeof(float));
     }
 }

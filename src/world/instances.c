@@ -3,7 +3,8 @@
 #include "base/float_mode.h"
 #include "world/world.h"
 
-enum { POSE_GRAIN = 4096, POSE_BLOCK = 256 };
+enum { POSE_GRAIN = 4096, POSE_BLOCK = 256, BATCH_ALIGNMENT = 16 };
+_Static_assert(BATCH_ALIGNMENT % MAX_LANES == 0, "a batch must start a group of lanes");
 
 /* After this many reference steps nothing is left of the last pose, and the phase would lose its digits. */
 #define LONGEST_GAP 1024
@@ -128,25 +129,41 @@ static void gather_poses(void *context, size_t first, size_t end, int worker) {
     (void)worker;
 }
 
+static void advance_rows(void *context, size_t first, size_t end, int worker) {
+    const FillTask *task = context;
+    task->kernels->advance_poses(&task->poses, first, end);
+    (void)worker;
+}
+
+/* `first` and `end` are places in the host's arrays. */
 static void fill_rows(void *context, size_t first, size_t end, int worker) {
     const FillTask *task = context;
-    for (size_t block = first; block < end; block += POSE_BLOCK) {
-        const size_t block_end = end - block < POSE_BLOCK ? end : block + POSE_BLOCK;
+    const size_t start = task->poses.first_written;
+    for (size_t block = start + first; block < start + end; block += POSE_BLOCK) {
+        const size_t block_end = start + end - block < POSE_BLOCK ? start + end : block + POSE_BLOCK;
         if (task->advances) task->kernels->advance_poses(&task->poses, block, block_end);
         task->kernels->write_poses(&task->poses, block, block_end);
     }
     uint8_t *behaviors = task->poses.instances->behaviors;
     const uint32_t *column = task->poses.flock->behavior;
     if (behaviors && !column) memset(behaviors + first, VOLERY_BEHAVIOR_FLYING, end - first);
-    for (size_t row = first; behaviors && column && row < end; row++) behaviors[row] = (uint8_t)column[row];
+    for (size_t at = first; behaviors && column && at < end; at++)
+        behaviors[at] = (uint8_t)column[start + at];
     (void)worker;
 }
 
+static bool has_same_rows(const volery_instancer *instancer, const volery_flock *flock) {
+    if (instancer->count != flock->count) return false;
+    uint32_t differences = 0; /* not memcmp, which goes by bytes in WebAssembly */
+    for (size_t row = 0; row < flock->count; row++) differences |= instancer->ids[row] ^ flock->id[row];
+    return differences == 0;
+}
+
+/* A frame's first batch has compared the rows for the others. */
 static bool is_up_to_date(const volery_instancer *instancer, const volery_world *world,
-                          const volery_flock *flock) {
+                          const volery_flock *flock, size_t first) {
     return instancer->step == world->clock.step && instancer->revision == world->revision &&
-           instancer->count == flock->count &&
-           memcmp(instancer->ids, flock->id, flock->count * CELL_SIZE) == 0;
+           instancer->count == flock->count && (first > 0 || has_same_rows(instancer, flock));
 }
 
 /* Makes `before` the poses to advance from. After a change within a step, the last advance is done again. */
@@ -155,14 +172,17 @@ static void follow_flock(volery_instancer *instancer, volery_world *world, FillT
     const bool again = instancer->step == world->clock.step;
     const double time = phase_at(world, world->clock.step);
     if (!again) instancer->elapsed = (float)larger(smaller(time - instancer->time, LONGEST_GAP), 0);
+    const bool reorders = !has_same_rows(instancer, flock);
     for (int c = 0; c < pose_columns(instancer->dimensions); c++) {
         float *before = instancer->before[c];
-        if (again) instancer->before[c] = instancer->after[c], instancer->after[c] = before;
+        if (again == reorders) instancer->before[c] = instancer->after[c], instancer->after[c] = before;
         instancer->after[c][instancer->capacity] = 0;
     }
-    find_last_rows(instancer, &world->grid, flock);
-    vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, gather_poses, task);
-    memcpy(instancer->ids, flock->id, flock->count * CELL_SIZE);
+    if (reorders) {
+        find_last_rows(instancer, &world->grid, flock);
+        vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, gather_poses, task);
+        memcpy(instancer->ids, flock->id, flock->count * CELL_SIZE);
+    }
     instancer->count = flock->count;
     instancer->step = world->clock.step;
     instancer->revision = world->revision;
@@ -170,9 +190,14 @@ static void follow_flock(volery_instancer *instancer, volery_world *world, FillT
 }
 
 static volery_status fill_instances(volery_instancer *instancer, volery_world *world,
-                                    const volery_flock *flock, float fraction,
+                                    const volery_flock *flock, size_t first, size_t count, float fraction,
                                     const volery_instances *instances, volery_error *error) {
     const Settings *settings = &world->settings;
+    if (first % BATCH_ALIGNMENT != 0)
+        return REFUSE(error, "a batch must start at a multiple of %d, not at row %zu", BATCH_ALIGNMENT,
+                      first);
+    if (first > flock->count || count > flock->count - first)
+        return REFUSE(error, "%zu rows from row %zu pass the flock's end at %zu", count, first, flock->count);
     if (isnan(fraction)) return REFUSE(error, "the fraction of a step must be from 0 to 1, not nan");
     if (flock->dimensions != settings->box.dimensions)
         return REFUSE(error, "the flock has %d dimensions, and the world has %d", flock->dimensions,
@@ -182,13 +207,14 @@ static volery_status fill_instances(volery_instancer *instancer, volery_world *w
     const float steps_back = world->clock.step > 0 ? 1 - clamp(fraction, 0, 1) : 0;
     FillTask task = {.instancer = instancer,
                      .kernels = kernels_of(world),
-                     .advances = !is_up_to_date(instancer, world, flock),
+                     .advances = !is_up_to_date(instancer, world, flock, first),
                      .poses = {.flock = flock,
                                .before = instancer->before,
                                .after = instancer->after,
                                .beats = instancer->beats,
                                .full_speed = maximum(settings->traits.largest[TRAIT_SPEED_MAX], 1e-9F),
                                .instances = instances,
+                               .first_written = first,
                                .box = settings->box,
                                .time_back = -steps_back * settings->dt,
                                .scale = instancer->scale}};
@@ -197,15 +223,25 @@ static volery_status fill_instances(volery_instancer *instancer, volery_world *w
     if (task.advances) follow_flock(instancer, world, &task);
     task.poses.elapsed = instancer->elapsed;
     task.poses.blend = maximum(1 - ratio(steps_back * (float)settings->step_ratio, instancer->elapsed), 0);
-    vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, fill_rows, &task);
+    if (task.advances && count < flock->count) {
+        vl_parallel_for(&world->workers, flock->count, POSE_GRAIN, advance_rows, &task);
+        task.advances = false;
+    }
+    vl_parallel_for(&world->workers, count, POSE_GRAIN, fill_rows, &task);
     return VOLERY_OK;
+}
+
+volery_status volery_fill_instance_rows(volery_instancer *instancer, volery_world *world,
+                                        const volery_flock *flock, size_t first, size_t count, float fraction,
+                                        const volery_instances *instances, volery_error *error) {
+    fenv_t host_mode;
+    vl_enter_float_mode(&host_mode);
+    return leave_float_mode_with(
+        &host_mode, fill_instances(instancer, world, flock, first, count, fraction, instances, error));
 }
 
 volery_status volery_fill_instances(volery_instancer *instancer, volery_world *world,
                                     const volery_flock *flock, float fraction,
                                     const volery_instances *instances, volery_error *error) {
-    fenv_t host_mode;
-    vl_enter_float_mode(&host_mode);
-    return leave_float_mode_with(&host_mode,
-                                 fill_instances(instancer, world, flock, fraction, instances, error));
+    return volery_fill_instance_rows(instancer, world, flock, 0, flock->count, fraction, instances, error);
 }

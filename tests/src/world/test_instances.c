@@ -65,6 +65,52 @@ static void steer(volery_instancer *instancer, volery_world *world, vector veloc
     fill(instancer, world, 1, out);
 }
 
+/* The batches are of a view in the order of ids, whose rows never change, and the whole is of the world's. */
+static void batches_in_a_fixed_order_hold_what_the_whole_flock_does(void **state) {
+    enum { COUNT = 101, BATCH = 32 };
+    only_for(*state, "proportional");
+    volery_world *world = plain_world(*state, "count=101");
+    volery_instancer *instancers[2] = {volery_instancer_create(NULL), volery_instancer_create(NULL)};
+    static drawn whole, batch;
+    const volery_instances arrays = {.matrices = (float *)batch.matrices, .phases = batch.phases};
+    uint32_t ids[COUNT];
+    float positions[3][COUNT], velocities[3][COUNT];
+    volery_flock view = {0};
+    for (int frame = 0; frame < 18; frame++) {
+        if (frame % 3 == 0) fly(world, 2);
+        if (frame % 3 == 1) volery_set_number(world, "cohesion.weight", frame, NULL);
+        fill(instancers[0], world, 0.5F, &whole);
+        const volery_flock *boids = volery_boids(world);
+        view = *boids;
+        view.id = ids;
+        for (uint32_t id = 0; id < COUNT; id++) {
+            ids[id] = id;
+            for (int axis = 0; axis < boids->dimensions; axis++) {
+                positions[axis][id] = boids->position[axis][row_of(world, id)];
+                velocities[axis][id] = boids->velocity[axis][row_of(world, id)];
+                view.position[axis] = positions[axis], view.velocity[axis] = velocities[axis];
+            }
+        }
+        for (uint32_t id = 0; id < COUNT; id++) {
+            const size_t at = id % BATCH, left = COUNT - id;
+            if (at == 0)
+                assert_int_equal(volery_fill_instance_rows(instancers[1], world, &view, id,
+                                                           left < BATCH ? left : BATCH, 0.5F, &arrays, NULL),
+                                 VOLERY_OK);
+            for (int cell = 0; cell < 16; cell++)
+                assert_true(batch.matrices[at][cell] == whole.matrices[row_of(world, id)][cell]);
+            assert_true(batch.phases[at] == whole.phases[row_of(world, id)]);
+        }
+    }
+    assert_true(batch.phases[BATCH] == 0);
+    assert_int_not_equal(volery_fill_instance_rows(instancers[1], world, &view, 8, 8, 1, &arrays, NULL),
+                         VOLERY_OK);
+    assert_int_not_equal(volery_fill_instance_rows(instancers[1], world, &view, 96, 6, 1, &arrays, NULL),
+                         VOLERY_OK);
+    for (int index = 0; index < 2; index++) volery_instancer_destroy(instancers[index]);
+    volery_destroy(world);
+}
+
 static void each_boid_keeps_its_own_pose_between_steps_as_others_come_and_go(void **state) {
     only_for(*state, "proportional");
     volery_world *world = plain_world(*state, "count=101");
@@ -216,6 +262,7 @@ static void settings_apply_and_bad_input_and_failed_allocations_are_refused(void
 int main(void) {
     struct CMUnitTest tests[] = {
         cmocka_unit_test(each_boid_keeps_its_own_pose_between_steps_as_others_come_and_go),
+        cmocka_unit_test(batches_in_a_fixed_order_hold_what_the_whole_flock_does),
         cmocka_unit_test(every_instruction_set_gives_the_same_bits),
         cmocka_unit_test(loops_are_flown_without_a_flip_and_end_level),
         cmocka_unit_test(the_back_leans_into_a_turn_alike_at_any_frame_rate),
