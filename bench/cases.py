@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import Callable, Iterator
 
-from . import film_memory, flights, frame, growth, inside
+from . import film_memory, flights, frame, growth, inside, javascript
 from .builds import other_build
 from .peers import compare
 from .program import VOLERY, Row, call_json
@@ -65,6 +65,7 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
     yield single("frame", lambda: frame.measure(count))
     yield single("profile", lambda: inside.profile(count))
     yield single("lanes", lambda: inside.lanes(count))
+    yield single("javascript", lambda: javascript.measure(count))
     # Peak memory hardly varies, and growth has only to tell a ratio of 10 from one of 100.
     yield single("memory/films", lambda: film_memory.measure(film_memory.FILMS), least_rounds=1)
     yield single("memory/tracks", lambda: film_memory.measure(film_memory.TRACKS), least_rounds=1)

@@ -56,6 +56,15 @@ def density(results: Results) -> str:
                    trial.figure("ns_per_pair")] for trial in results.trials("density")])
 
 
+def javascript(results: Results) -> str:
+    trials = results.trials("javascript")
+    times = [[trial["name"], f"{trial['count']:,}", f"{100 * trial.figure('steps').mean:.1f} %"]
+             for trial in trials if trial["steps"]]
+    sizes = [[trial["name"], rounded(trial["bytes"] / 1000)] for trial in trials if trial["bytes"]]
+    return (table(["call", "boids", "time, against a bare step"], times) + "\n\n"
+            + table(["file", "KB, gzipped"], sizes))
+
+
 def against_standard(*cases: str) -> Callable[[Results], str]:
     def make(results: Results) -> str:
         rows = []
@@ -199,6 +208,7 @@ def headline(results: Results) -> str:
 MAKERS: dict[str, Callable[[Results], str]] = {
     **{maker.__name__: maker for maker in (standard, scaling, counts, threads, density, vicsek, correlation,
                                            sweep, frame, peers, profile, lanes, growth, headline)},
+    "javascript": javascript,
     "growth/ranges": ranges,
     "world models": against_standard("world", "models"),
     "clump wide sparse": against_standard("clump", "wide", "sparse"),

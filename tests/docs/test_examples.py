@@ -15,7 +15,7 @@ from program import ROOT, VOLERY, Program
 USD_PYTHON = os.environ.get("VOLERY_USD_PYTHON")
 
 # Lines that set up, build, test or time the checkout. tests/install and tests/bindings cover those.
-ON_THE_CHECKOUT = re.compile(r"scripts/(?!run \w)|\.ci/|(cmake|ctest|git|sudo|tar|\S*/pip|\S*/python3) ")
+ON_THE_CHECKOUT = re.compile(r"scripts/(?!run \w)|\.ci/|(cmake|ctest|git|npm|sudo|tar|\S*/pip|\S*/python3) ")
 
 # What the text round an example takes for granted.
 GIVEN = {

@@ -10,7 +10,9 @@ import python_names
 from program import ROOT
 
 HERE = pathlib.Path(__file__).parent
-PROMISED = set((HERE / "promised.txt").read_text().splitlines())
+# tests/bindings/js/types.test.mjs checks the JavaScript package's lines.
+PROMISED = {line for line in (HERE / "promised.txt").read_text().splitlines()
+            if not line.startswith("javascript ")}
 
 
 @pytest.fixture(scope="module")

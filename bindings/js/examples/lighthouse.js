@@ -9,7 +9,7 @@ document.body.append(renderer.domElement);
 const camera = new THREE.PerspectiveCamera(40, innerWidth / innerHeight);
 const sun = new THREE.DirectionalLight("#ffd9a8", 3);
 sun.position.set(-5, 2, 3);
-const scene = new THREE.Scene().add(sun, new THREE.HemisphereLight("#dbe8ff", "#a08c84", 1.8));
+const scene = new THREE.Scene().add(sun, new THREE.HemisphereLight("#dbe8ff", "#f0d9c8", 2.2));
 scene.fog = new THREE.Fog("#f6cfa4", 10, 90);
 
 function part(geometry, color, x, y, z) {
@@ -39,6 +39,8 @@ const flock = await createFlock(
     count: 500,
     dimensions: 3,
     world: { width: 1100, height: 500, depth: 1100 },
+    separation: { radius: 34 },
+    vision: { radius: 80 },
     steering: { max_pitch: 30 },
     influences: [{ kind: "tether", radius: 220, weight: 0.6 }],
   },

@@ -10,10 +10,11 @@ typedef enum Column { IDS, SPECIES, BEHAVIORS, POSITIONS, VELOCITIES } Column;
 FOR_PAGE size_t web_count(const volery_flock *flock);
 FOR_PAGE volery_status web_read_column(const volery_flock *flock, Column column, bool doubles, void *values,
                                        volery_error *error);
+FOR_PAGE volery_flock *web_sort_flock(const volery_flock *flock);
 FOR_PAGE volery_status web_fill_instances(volery_instancer *instancer, volery_world *world,
-                                          const volery_flock *flock, float fraction, float *matrices,
-                                          float *positions, float *rotations, float *phases,
-                                          uint8_t *behaviors, double x, double y, double z,
+                                          const volery_flock *flock, size_t first, size_t count,
+                                          float fraction, float *matrices, float *positions, float *rotations,
+                                          float *phases, uint8_t *behaviors, double x, double y, double z,
                                           volery_error *error);
 FOR_PAGE volery_status web_add_forces(volery_world *world, const double *forces, volery_error *error);
 FOR_PAGE volery_status web_move_boids(volery_world *world, const double *positions, const double *velocities,
@@ -66,7 +67,7 @@ static uint32_t *rows_by_id(const volery_flock *flock) {
     if (span / MAX_SPARSENESS > count) return sort_sparse(flock);
     uint32_t *rows = allocate(span, sizeof *rows);
     if (!rows) return NULL;
-    memset(rows, UINT8_MAX, span * sizeof *rows);
+    if (span > count) memset(rows, UINT8_MAX, span * sizeof *rows);
     for (size_t row = 0; row < count; row++) rows[flock->id[row] - lowest] = (uint32_t)row;
     for (size_t slot = 0, kept = 0; span > count && slot < span; slot++)
         if (rows[slot] != UINT32_MAX) rows[kept++] = rows[slot];
@@ -74,10 +75,21 @@ static uint32_t *rows_by_id(const volery_flock *flock) {
 }
 
 /* Copies a column of 4-byte items. A column that the flock lacks is all zeros. */
-static void gather(void *sorted, const void *column, const uint32_t *rows, size_t count) {
-    if (!column) memset(sorted, 0, 4 * count);
-    for (size_t index = 0; column && index < count; index++)
+static void *gather(void *sorted, const void *column, const uint32_t *rows, size_t count) {
+    if (!column) return memset(sorted, 0, 4 * count);
+#pragma clang loop unroll_count(8)
+    for (size_t index = 0; index < count; index++)
         memcpy((char *)sorted + 4 * index, (const char *)column + 4 * (size_t)rows[index], 4);
+    return sorted;
+}
+
+/* Ids without a gap, as most flocks have, are counted and not fetched. */
+static uint32_t *gather_ids(uint32_t *ids, const volery_flock *flock, const uint32_t *rows) {
+    const size_t count = flock->count;
+    const uint32_t lowest = count > 0 ? flock->id[rows[0]] : 0;
+    if (count > 0 && flock->id[rows[count - 1]] - lowest >= count) return gather(ids, flock->id, rows, count);
+    for (size_t index = 0; index < count; index++) ids[index] = lowest + (uint32_t)index;
+    return ids;
 }
 
 size_t web_count(const volery_flock *flock) { return flock->count; }
@@ -105,38 +117,35 @@ volery_status web_read_column(const volery_flock *flock, Column column, bool dou
     return VOLERY_OK;
 }
 
-/* It sorts the flock's few columns, which is cheaper than sorting the matrices. */
-volery_status web_fill_instances(volery_instancer *instancer, volery_world *world, const volery_flock *flock,
-                                 float fraction, float *matrices, float *positions, float *rotations,
-                                 float *phases, uint8_t *behaviors, double x, double y, double z,
-                                 volery_error *error) {
-    enum { COLUMNS = 9 };
-    volery_flock sorted = *flock;
-    const size_t count = flock->count;
-    uint32_t *rows = rows_by_id(flock), *block = rows ? allocate(count, COLUMNS * sizeof *block) : NULL;
-    volery_status status = block ? VOLERY_OK : out_of_memory(error);
-    if (block) {
-        const uint32_t **labels[3] = {&sorted.id, &sorted.species, &sorted.behavior};
-        uint32_t *next = block;
-        for (int index = 0; index < 3; index++) {
-            const float **vectors[2] = {&sorted.position[index], &sorted.velocity[index]};
-            for (int side = 0; side < 2 && *vectors[side]; side++, next += count) {
-                gather(next, *vectors[side], rows, count);
-                *vectors[side] = (const float *)next;
-            }
-            if (!*labels[index]) continue;
-            gather(next, *labels[index], rows, count);
-            *labels[index] = next;
-            next += count;
+/* A copy of what instances need, by id, for the caller to free; NULL when out of memory. Sorting these few
+ * columns is cheaper than sorting the matrices. */
+volery_flock *web_sort_flock(const volery_flock *flock) {
+    const size_t count = flock->count, columns = 2 + 2 * (size_t)flock->dimensions;
+    uint32_t *rows = rows_by_id(flock);
+    volery_flock *sorted = rows ? allocate(count + sizeof *sorted, columns * sizeof *rows) : NULL;
+    if (sorted) {
+        *sorted = *flock;
+        sorted->species = NULL;
+        uint32_t *next = (uint32_t *)(sorted + 1);
+        sorted->id = gather_ids(next, flock, rows);
+        if (flock->behavior) sorted->behavior = gather(next += count, flock->behavior, rows, count);
+        for (int axis = 0; axis < flock->dimensions; axis++) {
+            sorted->position[axis] = gather(next += count, flock->position[axis], rows, count);
+            sorted->velocity[axis] = gather(next += count, flock->velocity[axis], rows, count);
         }
-        volery_instances arrays = {.origin = {x, y, z}};
-        arrays.matrices = matrices, arrays.positions = positions, arrays.rotations = rotations;
-        arrays.phases = phases, arrays.behaviors = behaviors;
-        status = volery_fill_instances(instancer, world, &sorted, fraction, &arrays, error);
     }
     free(rows);
-    free(block);
-    return status;
+    return sorted;
+}
+
+volery_status web_fill_instances(volery_instancer *instancer, volery_world *world, const volery_flock *flock,
+                                 size_t first, size_t count, float fraction, float *matrices,
+                                 float *positions, float *rotations, float *phases, uint8_t *behaviors,
+                                 double x, double y, double z, volery_error *error) {
+    volery_instances arrays = {.origin = {x, y, z}};
+    arrays.matrices = matrices, arrays.positions = positions, arrays.rotations = rotations;
+    arrays.phases = phases, arrays.behaviors = behaviors;
+    return volery_fill_instance_rows(instancer, world, flock, first, count, fraction, &arrays, error);
 }
 
 volery_status web_add_forces(volery_world *world, const double *forces, volery_error *error) {

@@ -45,6 +45,9 @@ type Vectors = Float32Array | Float64Array;
 /** As glue/agents.c numbers them. */
 const [IDS, SPECIES, BEHAVIORS, POSITIONS, VELOCITIES] = [0, 1, 2, 3, 4];
 
+/** Instances are copied out this many at a time, while they are still in the processor's cache. */
+const BATCH = 512;
+
 /** In the order of web_fill_instances's parameters. */
 const INSTANCE_ARRAYS = [
   ["matrices", 16, Float32Array],
@@ -119,7 +122,7 @@ export class Agents {
     const sizes = INSTANCE_ARRAYS.map(([name, each, kind]) => {
       if (arrays[name] === undefined) return null;
       checkOutput(name, arrays[name], [kind.name], each * count);
-      return each * count * kind.BYTES_PER_ELEMENT;
+      return each * BATCH * kind.BYTES_PER_ELEMENT;
     });
 
     const { volery_instancer_create: create, volery_instancer_destroy: destroy } = core.call;
@@ -127,13 +130,22 @@ export class Agents {
     instancers.set(this.getter, instancer);
     core.attempt("volery_instancer_set_scale", instancer.pointer, checkNumber("scale", scale));
     core.attempt("volery_instancer_set_beat", instancer.pointer, checkNumber("beat", beat));
-    const subject = [instancer.pointer, handle.pointer, this.flock, checkNumber("fraction", fraction, 0, 1)];
-    core.withBlocks(sizes, (...blocks) => {
-      core.attempt("web_fill_instances", ...subject, ...blocks, ...from);
-      INSTANCE_ARRAYS.forEach(([name, each, kind], index) =>
-        arrays[name]?.set(new kind(core.buffer, blocks[index], each * count)),
-      );
-    });
+    checkNumber("fraction", fraction, 0, 1);
+    const sorted = new Handle(core.call.web_sort_flock(this.flock), core.call.free, "world");
+    const subject = [instancer.pointer, handle.pointer, sorted.pointer];
+    try {
+      core.withBlocks(sizes, (...blocks) => {
+        for (let first = 0; first < count; first += BATCH) {
+          const rows = Math.min(count - first, BATCH);
+          core.attempt("web_fill_instances", ...subject, first, rows, fraction, ...blocks, ...from);
+          INSTANCE_ARRAYS.forEach(([name, each, kind], index) =>
+            arrays[name]?.set(new kind(core.buffer, blocks[index], each * rows), each * first),
+          );
+        }
+      });
+    } finally {
+      sorted.dispose();
+    }
     return count;
   }
 

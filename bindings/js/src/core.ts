@@ -160,11 +160,16 @@ export class Core {
   attempt(name: string, ...parameters: number[]): GlueValue[] {
     const status = this.call[name](...parameters, this.error);
     const results = this.results.splice(0);
-    if (status !== 0) throw new VoleryError(this.text(this.error) ?? name);
+    this.check(status);
     return results;
   }
 
-  /** The same for a function that makes an object, whose address it writes just before the error. */
+  /** Throws the error of a call that failed. */
+  check(status: number): void {
+    if (status !== 0) throw new VoleryError(this.text(this.error) ?? "");
+  }
+
+  /** As `attempt`, for a function that makes an object, whose address it writes just before the error. */
   create(name: string, ...parameters: number[]): Pointer {
     return this.withBytes(4, (created) => {
       this.attempt(name, ...parameters, created);

@@ -97,7 +97,7 @@ export async function openWorld(core: Core, source: Source, changes: Scene): Pro
   if (typeof given === "string") {
     if (/^\s*\{/.test(given)) return fromBytes(core, new TextEncoder().encode(given), changes);
     if (given.includes("#")) return fromLink(core, given, changes);
-    const json = builtInScene(given);
+    const json = await builtInScene(given);
     if (!json) throw unknownScene(core, given);
     return fromScene(core, json, null, changes);
   }

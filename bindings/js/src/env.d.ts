@@ -16,6 +16,12 @@ declare module "volery:scenes" {
   export default scenes;
 }
 
+declare module "volery:assets" {
+  /** By the scene's name. In volery:scenes, that member is empty. */
+  const assets: Record<string, object>;
+  export default assets;
+}
+
 declare module "*.glsl" {
   const source: string;
   export default source;

@@ -142,13 +142,13 @@ export class World extends Agents {
     const { core, pointer } = this;
     checkWhole("steps", steps);
     this.state.fraction = 1;
-    for (let step = 0; step < steps; step++) core.attempt("volery_step", pointer);
+    for (let step = 0; step < steps; step++) core.check(core.call.volery_step(pointer, core.error));
   }
 
   /** Takes the steps that are due after a frame of this length, and returns their number. */
-  advance(seconds: number, options: AdvanceOptions = {}): number {
-    checkMembers("the options of advance", options, ["maxSteps", "onStep"]);
-    const { maxSteps = Math.max(1, Math.ceil(MAX_LAG * this.pace)), onStep } = options;
+  advance(seconds: number, options?: AdvanceOptions): number {
+    if (options !== undefined) checkMembers("the options of advance", options, ["maxSteps", "onStep"]);
+    const { maxSteps = Math.max(1, Math.ceil(MAX_LAG * this.pace)), onStep } = options ?? {};
     const reached = this.fraction + checkNumber("seconds", seconds, 0) * this.pace;
     const steps = Math.min(Math.max(Math.ceil(reached - ROUNDING) - 1, 0), checkWhole("maxSteps", maxSteps));
     for (let step = 0; step < steps; step++) {

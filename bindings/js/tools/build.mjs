@@ -6,7 +6,7 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { dirname, join, posix, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
-import { bundle, packModule, readScenes } from "./bundle.mjs";
+import { bundle, packModule, readScenes, sceneModules } from "./bundle.mjs";
 import { declareKeys } from "./declare-keys.mjs";
 
 const [modules, folder] = process.argv.slice(2);
@@ -25,12 +25,11 @@ function write(path, text) {
   writeFileSync(join(folder, path), text);
 }
 
-/** volery/three uses the core's entry, so that there is one module and one class World. */
-const coreOutside = {
-  name: "core-outside",
-  setup: (builder) =>
-    builder.onResolve({ filter: /^\.\.?\/(index|error)$/ }, () => ({ path: "./volery.js", external: true })),
-};
+/** A plugin that leaves some imports to another file of the package. */
+const outside = (filter, file) => ({
+  name: "outside",
+  setup: (builder) => builder.onResolve({ filter }, () => ({ path: `./${file}`, external: true })),
+});
 
 async function writeScripts(version) {
   const banner = { js: `/*! Volery ${version}, MIT licence */` };
@@ -38,7 +37,9 @@ async function writeScripts(version) {
     (await bundle(join(src, `${entry}.ts`), inlined, { banner, ...options }))(".js");
   const moduleOf = (name) => ({ "volery:wasm": packModule(join(modules, `${name}.wasm`)) });
   const worker = await script("element/worker");
-  write("volery.js", await script("index", moduleOf("core"), { format: "esm", keepNames: true }));
+  const plugins = [outside(/^volery:assets$/, "volery-assets.js")];
+  write("volery.js", await script("index", moduleOf("core"), { format: "esm", keepNames: true, plugins }));
+  write("volery-assets.js", `export default ${JSON.stringify(sceneModules()["volery:assets"])};\n`);
   write(
     "volery-flock.js",
     await script("element/index", { ...moduleOf("element"), "volery:worker": worker }),
@@ -47,7 +48,8 @@ async function writeScripts(version) {
     format: "esm",
     minify: false,
     external: ["three"],
-    plugins: [coreOutside],
+    // So that there is one module and one class World.
+    plugins: [outside(/^\.\.?\/(index|error)$/, "volery.js")],
     absWorkingDir: home,
   };
   write("volery-three.js", await script("three/index", {}, options));

@@ -16,6 +16,14 @@ export function readScenes() {
   );
 }
 
+/** The modules of the scenes, and of their assets apart. */
+export function sceneModules() {
+  const [scenes, assets] = [readScenes(), {}];
+  for (const [name, scene] of Object.entries(scenes))
+    if (scene.assets) [assets[name], scene.assets] = [scene.assets, {}];
+  return { "volery:scenes": scenes, "volery:assets": assets };
+}
+
 /** What src/module.ts unpacks. */
 export function packModule(path) {
   const input = readFileSync(path);
@@ -30,7 +38,7 @@ export function packModule(path) {
  * Returns a function that gives the text of the output file with some ending.
  */
 export async function bundle(entry, inlined = {}, options = {}) {
-  const values = { "volery:scenes": readScenes(), ...inlined };
+  const values = { ...sceneModules(), ...inlined };
   const inline = {
     name: "inline",
     setup(builder) {
@@ -49,7 +57,7 @@ export async function bundle(entry, inlined = {}, options = {}) {
     write: false,
     loader: { ".glsl": "text" },
     ...options,
-    plugins: [inline, ...(options.plugins ?? [])],
+    plugins: [...(options.plugins ?? []), inline],
   });
   return (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
 }

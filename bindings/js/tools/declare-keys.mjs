@@ -36,6 +36,7 @@ function objectType(rows, prefix = "") {
   });
   const names = inside.map(({ key }) => key.slice(prefix.length));
   const groups = new Set(names.map((name) => name.split(".")[0]).filter((group) => !names.includes(group)));
+  groups.delete("#"); // the records of a list whose length is not among the rows
   for (const group of groups)
     members.push(`${group}?: ${objectType(rows, `${prefix}${group}.`)} | undefined;`);
   return `{\n${members.join("\n")}\n}`;

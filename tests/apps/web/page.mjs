@@ -153,7 +153,7 @@ function withholdWebGl() {
   };
 }
 
-async function withTabs(body, { webgl = true, ...options }) {
+async function withTabs(body, { webgl = true, site, ...options }) {
   const context = await (await browser()).newContext({ viewport: { width: 1000, height: 640 }, ...options });
   const faults = [];
   context.setDefaultTimeout(TIMEOUT_MS);
@@ -162,6 +162,7 @@ async function withTabs(body, { webgl = true, ...options }) {
   context.on("request", (request) => {
     const isOwn =
       /^(blob|data):/.test(request.url()) ||
+      (site && request.url().startsWith(site)) ||
       (request.isNavigationRequest() && /^(file:|http:\/\/127\.0\.0\.1:)/.test(request.url()));
     if (!isOwn) faults.push(`a request for ${request.url()}`);
   });
@@ -181,7 +182,8 @@ async function withTabs(body, { webgl = true, ...options }) {
 
 /**
  * A test whose body gets a blank tab and a maker of more. `options` are those of a Playwright context;
- * `slow`, which leaves the test to `scripts/test --full`; and `webgl: false`, which is cheaper without a GPU.
+ * `slow`, which leaves the test to `scripts/test --full`; `webgl: false`, which is cheaper without a GPU; and
+ * `site`, an address below which requests are allowed.
  */
 export function pageTest(name, body, { slow = false, ...options } = {}) {
   if (slow && !process.env.VOLERY_FULL) return test(name, { skip: "slow" });

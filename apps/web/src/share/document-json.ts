@@ -7,8 +7,8 @@ import type { Tables } from "volery/internal/tables";
 import type { Notes, SceneDocument } from "../setup/document";
 import { isGroup, jsonFromSettings, settingsFromJson } from "volery/internal/scene/scene-json";
 
-export function builtInDocument(name: string, tables: Tables): SceneDocument | null {
-  const json = builtInScene(name);
+export async function builtInDocument(name: string, tables: Tables): Promise<SceneDocument | null> {
+  const json = await builtInScene(name);
   return json ? { settings: settingsFromJson(json, tables), name, address: `#scene=${name}` } : null;
 }
 

@@ -137,9 +137,10 @@ export class FlockElement extends Base {
     this.reopen();
   }
 
+  /** After a scene is refused, the flock before it still answers. */
   private async connected(): Promise<Connection> {
     const { mount } = this;
-    await this.ready;
+    await this.ready.catch(() => undefined);
     if (!mount) throw new VoleryError("<volery-flock> is not in a page");
     return mount.connection;
   }

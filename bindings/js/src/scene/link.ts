@@ -76,7 +76,7 @@ function unpackOrRefuse(packed: string): Promise<Uint8Array> {
 
 async function readScene(scene: string, tables: Tables): Promise<Omit<LinkedScene, "step">> {
   if (/^[a-z0-9-]*$/.test(scene)) {
-    const json = builtInScene(scene);
+    const json = await builtInScene(scene);
     if (json) return { json, settings: settingsFromJson(json, tables), name: scene };
     throw new VoleryError(`The link is cut short, or there is no scene called "${scene.slice(0, 60)}".`);
   }
