@@ -178,6 +178,7 @@ IN_THE_EXPLORER = {
     "a link's step": ("bindings/js/src/scene/link.ts", "MAX_STEP ="),
     "boids on the page": ("apps/web/src/setup/editor.ts", "MAX_BOIDS ="),
     "a link that is copied": ("apps/web/src/share/link.ts", "MAX_LINK_LENGTH ="),
+    "a copied link that holds meshes or pictures": ("apps/web/src/share/link.ts", "MAX_LINK_WITH_ASSETS ="),
     "steps of undo": ("apps/web/src/undo.ts", "MAX_STEPS ="),
     "memory for undo": ("apps/web/src/undo.ts", "MAX_BYTES ="),
     "a flock that undo returns to exactly": (

@@ -258,6 +258,15 @@ test("every scene can take every model, with its count, and with its obstacles i
     }
 });
 
+test("a mesh keeps its size in the box when the model changes", () => {
+  const [name, text] = ["mesh-39ba8b3774cbf770", "AADBKBfeBBUBBDBDF"];
+  const obstacles = { list: [{ shape: "mesh", file: name, scale: 60 }] };
+  const editor = opened({ format: 2, dimensions: 3, count: 20, obstacles, assets: { [name]: text } });
+  set(editor, "model", "vicsek");
+  assert.notEqual(number(editor, "world.height"), 600);
+  assert.equal(number(editor, "obstacles.list.0.scale") / number(editor, "world.height"), 0.1);
+});
+
 test("every scene takes a predator that eats", () => {
   const editor = new page.Editor(core, tables);
   for (const name of SCENES) {

@@ -101,6 +101,38 @@ pageTest(
 );
 
 pageTest(
+  "a mesh goes from its file to the page, and comes back in a link and in a scene file",
+  async (tab) => {
+    const corners = Array.from(
+      { length: 2400 },
+      (_, i) => `v ${[1, 2, 3].map((k) => 150 * Math.sin(k * i * 0.01 + k + (i % 3) * 0.2)).join(" ")}\n`,
+    );
+    const faces = Array.from({ length: 800 }, (_, i) => `f ${3 * i + 1} ${3 * i + 2} ${3 * i + 3}\n`);
+    write("ribbon.obj", [...corners, ...faces].join(""));
+    const obstacles = { list: [{ shape: "mesh", file: "ribbon.obj" }] };
+    const scene = write(
+      "ribbon.json",
+      JSON.stringify({ format: 2, title: "Ribbon", dimensions: 3, count: 60, obstacles }),
+    );
+    await tab.visit(volery("explore", scene).trim());
+    await titled(tab, "Ribbon");
+    const { hash } = await tab.step(30);
+    assert.equal(hash, hashOf(scene, "--steps", "30"));
+    await tab.showPanel("Share");
+    const link = await copy(tab, "Copy link");
+    assert.ok(link.length > 8192);
+    assert.equal(hashOf(link), hash);
+    const saved = await tab.download(() => tab.press("Save scene"));
+    assert.deepEqual(
+      JSON.parse(readFileSync(saved, "utf8")).assets,
+      JSON.parse(volery("scenes", scene)).assets,
+    );
+    assert.equal(hashOf(saved, "--steps", "30"), hash);
+  },
+  withClipboard,
+);
+
+pageTest(
   "every built-in scene is read and saved as the program does it",
   async (tab) => {
     await tab.visit();
@@ -153,6 +185,10 @@ pageTest(
       [linkTo({ count: [3] }), /cannot be an array/],
       [linkTo({ count: {} }), /cannot be an object/],
       [linkTo({ count: -1 }), /count/],
+      [linkTo({ "obstacles.list.0.file": "tower.obj" }), /no file is read here/],
+      [linkTo({ "obstacles.list.0.file": "mesh-39ba8b3774cbf770" }), /does not hold/],
+      [linkTo({ assets: { "mesh-39ba8b3774cbf770": "AADBKBfeBB" } }), /cut short/],
+      [linkTo({ assets: { tower: "AADBKBfeBBUBBDBDF" } }), /name it in a "file" key/],
       [linkTo({ [MARKUP]: 1 }), /<img src/],
     ];
     for (const [link, message] of [...refusedByBoth, [linkTo({ count: 2e6 }), /a million/]]) {

@@ -1,7 +1,15 @@
 // Carries a scene over to another model, whose defaults may be in other units of length and time.
 
 import type { Parameter, Tables } from "volery/internal/tables";
-import { type Fields, modelOf, recordsOf, type Scene, valueOf } from "volery/internal/scene/scene";
+import {
+  type Fields,
+  hasAssets,
+  isAssetKey,
+  modelOf,
+  recordsOf,
+  type Scene,
+  valueOf,
+} from "volery/internal/scene/scene";
 
 /** The powers of length and time in each unit of the parameter table. */
 const DIMENSIONS: Partial<Record<string, [length: number, time: number]>> = {
@@ -52,7 +60,7 @@ class Converter {
   readonly reset = new Set<string>();
   rescaled = false;
   readonly from: string;
-  /** Whether the scene chose its box, which then keeps its shape. */
+  /** Whether the scene chose its box, or has meshes that cannot be stretched; the box then keeps its shape. */
   readonly hasOwnBox: boolean;
   /** The scene's units, in those of its model's defaults. */
   private readonly lengthUnit: number;
@@ -66,7 +74,7 @@ class Converter {
     private readonly tables: Tables,
   ) {
     this.from = modelOf(scene, tables);
-    this.hasOwnBox = SIDES.some((side) => scene.values.has(side));
+    this.hasOwnBox = SIDES.some((side) => scene.values.has(side)) || hasAssets(scene.values);
     const [box, vision] = ["world.width", "vision.radius"].map(
       (key) => this.number(key) / this.defaultIn(this.from, key),
     );
@@ -80,6 +88,7 @@ class Converter {
   convert(key: string, value: string): string | undefined {
     const row = this.tables.find(key);
     if (!row || RESET_KEYS.has(key)) return undefined;
+    if (isAssetKey(key)) return value;
     const isDefault = value === this.tables.defaultOf(key, this.from);
     if (!this.tables.applies(key, this.to)) {
       if (!isDefault) this.missing.add(row.label);
@@ -100,6 +109,11 @@ class Converter {
     if (scale === 1) return value;
     this.rescaled = true;
     return String(Math.min(Math.max(round(Number(value) * scale), row.range[0]), row.range[1]));
+  }
+
+  /** The points in a file have no key to convert, so their scale is converted instead. */
+  fileScale(scale: string | null | undefined): string {
+    return String(round((Number(scale ?? 1) * this.boxScale) / this.lengthUnit));
   }
 
   private layoutScale(row: Parameter): number {
@@ -150,6 +164,9 @@ function convertRecord(converter: Converter, list: string, record: Fields): Fiel
     const carried = converter.convert(`${list}.0.${field}`, value);
     if (carried !== undefined) converted[field] = carried;
   }
+  // A shape without a scale may be a picture, which is fitted to the box.
+  if (record.shape === "mesh" || (record.kind === "shape" && record.file && record.scale))
+    converted.scale = converter.fileScale(record.scale);
   if (list !== "timeline" || !record.key) return converted;
   const value = converter.convert(record.key, record.value ?? "NaN");
   if (value === undefined) return null;
@@ -182,6 +199,7 @@ export function changeModel(scene: Scene, model: string, keepsTuning: boolean, t
   const pinned = converter.hasOwnBox ? [...SIDES] : [];
   // A plane has no outside on a torus, which is the default of some models.
   if (recordsOf(scene, "obstacles.list").some(({ shape }) => shape === "plane")) pinned.push("world.edges");
+  if (hasAssets(scene.values)) pinned.push("dimensions");
   for (const key of pinned) chosen.set(key, valueOf(scene, key, tables));
 
   const values = new Map<string, string>();
@@ -189,6 +207,7 @@ export function changeModel(scene: Scene, model: string, keepsTuning: boolean, t
     const carried = value === null ? undefined : converter.convert(key, value);
     if (carried !== undefined) values.set(key, carried);
   }
+  if (values.has("start.file")) values.set("start.scale", converter.fileScale(values.get("start.scale")));
   const lists = Object.entries(scene.lists).map(([list, records]): [string, Fields[]] => [
     list,
     records.map((record) => convertRecord(converter, list, record)).filter((record) => record !== null),

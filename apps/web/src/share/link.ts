@@ -13,6 +13,9 @@ import { packStrokes } from "volery/internal/scene/strokes";
 /** Mail and chat programs cut longer ones. */
 export const MAX_LINK_LENGTH = 8192;
 
+/** Few meshes fit in that. A link of this length still fits in one word of a command line. */
+export const MAX_LINK_WITH_ASSETS = 64 << 10;
+
 const MAX_CONTROLS = 40;
 
 /** `volery explore` puts the link into a copy of the page, where an address cannot carry it. */

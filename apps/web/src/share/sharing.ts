@@ -7,7 +7,8 @@ import type { SceneDocument } from "../setup/document";
 import { button, download, element } from "../ui/dom";
 import { makeControlChoices } from "./control-choices";
 import { documentFromJson, jsonFromDocument } from "./document-json";
-import { flightFragment, MAX_LINK_LENGTH } from "./link";
+import { flightFragment, MAX_LINK_LENGTH, MAX_LINK_WITH_ASSETS } from "./link";
+import { hasAssets } from "volery/internal/scene/scene";
 import { MAX_SCENE_BYTES, parseSceneBytes } from "volery/internal/scene/scene-json";
 
 interface Shared {
@@ -101,19 +102,25 @@ export function mountSharing(host: HTMLElement, session: Session): void {
       async ({ document }) =>
         location.href.split(/[?#]/)[0] + (await flightFragment(document, controls, session.tables)),
     );
+    const limiting = taking.then(({ document }) =>
+      hasAssets(document.settings) ? MAX_LINK_WITH_ASSETS : MAX_LINK_LENGTH,
+    );
     const copied = writeClipboard(
-      linking.then((link) =>
-        link.length > MAX_LINK_LENGTH ? Promise.reject(new Error("too long")) : wrap(link),
+      Promise.all([linking, limiting]).then(([link, limit]) =>
+        link.length > limit ? Promise.reject(new Error("too long")) : wrap(link),
       ),
     ).then(
       () => true,
       () => false,
     );
-    const [shared, link] = await Promise.all([taking, linking]);
-    text.hidden = link.length > MAX_LINK_LENGTH;
+    const [shared, link, limit] = await Promise.all([taking, linking, limiting]);
+    text.hidden = link.length > limit;
     if (text.hidden) {
       const offer = button("Save it as a scene file", () => save(shared), { class: "primary" });
-      outcome.replaceChildren("This flight needs more than the 8 KB that a link can safely hold. ", offer);
+      outcome.replaceChildren(
+        `This flight needs more than the ${limit >> 10} KB that a link can safely hold. `,
+        offer,
+      );
       return;
     }
     text.value = wrap(link);
@@ -126,7 +133,9 @@ export function mountSharing(host: HTMLElement, session: Session): void {
     const result = (await copied)
       ? `Copied, at step ${shared.step}${shared.document.paused ? ", paused" : ""}.`
       : "The browser does not allow the clipboard, so copy this by hand.";
-    outcome.textContent = `${result}${shared.caveat}${reach}`;
+    const length =
+      link.length > MAX_LINK_LENGTH ? " It holds the scene's meshes, so a chat program may cut it." : "";
+    outcome.textContent = `${result}${shared.caveat}${reach}${length}`;
   };
 
   const picker = element("input", { type: "file", accept: ".json,application/json", hidden: true });

@@ -23,6 +23,12 @@ export function parseRecordKey(key: string): RecordKey | null {
   return parts && { list: parts[1], index: Number(parts[2]), field: parts[3] };
 }
 
+/** Whether the key holds the data of a mesh, a height map or a point set. */
+export const isAssetKey = (key: string): boolean => key.startsWith("assets.");
+
+export const hasAssets = (values: ReadonlyMap<string, unknown>): boolean =>
+  [...values.keys()].some(isAssetKey);
+
 export function recordsOf(scene: Scene, list: string): readonly Fields[] {
   return scene.lists[list] ?? [];
 }
