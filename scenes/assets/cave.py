@@ -1,125 +1,140 @@
-"""The rock of the scene `cave`: a chamber with a shaft to the surface, and what stands and hangs in it."""
+"""The rock of the scene `cave`: a closed chamber with a shaft, and what stands and hangs in it."""
 
-import itertools
+import json
 import math
-import random
-from collections.abc import Callable
+from pathlib import Path
 
 from models import Mesh, Model, Point
-
-Surface = Callable[[float, float], Point]
-
-
-def noise(x: float, y: float, z: float) -> float:
-    """Smooth value noise from -1 to 1, with features about 1 apart."""
-    total = 0.0
-    for corner in itertools.product(*((math.floor(c), math.floor(c) + 1) for c in (x, y, z))):
-        nearness = [1 - abs(c - whole) for c, whole in zip((x, y, z), corner)]
-        weight = math.prod(near * near * (3 - 2 * near) for near in nearness)
-        total += weight * (2 * random.Random(str(corner)).random() - 1)
-    return total
-
-
-def rough(point: Point, size: float, octaves: int = 3) -> float:
-    return float(sum(noise(*(c / size * 2**k + 7 * k for c in point)) / 1.9**k for k in range(octaves)))
-
-
-def spline(knots: list[tuple[float, float]], share: float) -> tuple[float, float]:
-    """A point of the Catmull-Rom curve through the knots."""
-    index = min(int(share * (len(knots) - 1)), len(knots) - 2)
-    t = share * (len(knots) - 1) - index
-    near = [knots[min(max(index + k, 0), len(knots) - 1)] for k in (-1, 0, 1, 2)]
-    first, second = (b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2
-                     for a, b, c, d in zip(*near))
-    return first, second
-
-
-def add_tube(mesh: Mesh, surface: Surface, sides: int, rings: int, capped: bool = True) -> Mesh:
-    """Samples surface(angle, share of its length), at whole coordinates."""
-    rows = [[[round(c) for c in surface(math.tau * (side % sides) / sides, ring / rings)]
-             for side in range(sides + 1)] for ring in range(rings + 1)]
-    tips = [[[round(sum(c) / sides) for c in zip(*row[1:])]] * (sides + 1) for row in (rows[0], rows[-1])]
-    mesh.add_grid([tips[0], *rows, *tips[1:] * capped])
-    return mesh
+from surfaces import add_tube, noise, rough, sample, spline
 
 
 def chamber() -> Mesh:
     """Turned about y from the middle of the floor to the top of the shaft, which leans to one side."""
-    profile = [(6, 12), (55, 10), (105, 12), (150, 20), (186, 42), (196, 78), (176, 112), (140, 138),
-               (98, 156), (58, 170), (46, 196), (52, 226)]
+    profile = [(12, 24), (110, 20), (210, 24), (300, 38), (368, 80), (392, 152), (356, 224), (288, 276),
+               (206, 308), (134, 330), (112, 384), (124, 452)]
 
     def surface(angle: float, share: float) -> Point:
         radius, y = spline(profile, share)
         x, z = radius * math.cos(angle), radius * math.sin(angle)
         steep = math.sin(math.pi * min(max(share - 0.2, 0) / 0.85, 1))
-        ledges = math.sin(y / 5.5 + 3 * rough((x, 0, z), 90, 1))
-        swell = 1 + steep * (0.13 * rough((x, y / 2, z), 60) + 0.02 * ledges)
+        ledges = math.sin(y / 9 + 4 * rough((x, 0, z), 160, 1))
+        flutes = abs(rough((x, y / 6, z), 50, 2))
+        swell = 1 + steep * (0.12 * rough((x, y / 2, z), 120) + 0.018 * ledges + 0.1 * flutes - 0.02)
         lean = max(share - 0.55, 0) / 0.45
-        return (1.12 * x * swell - 20 * lean, y + (5 + 6 * steep) * rough((x, y + 99, z), 42),
-                0.85 * z * swell - 25 * lean)
+        return (1.12 * x * swell - 10 * lean, y + (8 + 14 * steep) * rough((x, y + 198, z), 84),
+                0.9 * z * swell - 60 * lean)
 
-    return add_tube(Mesh(), surface, 84, 44, capped=False)
+    return add_tube(Mesh(), surface, 120, 52)
+
+
+def ground() -> Mesh:
+    """The land above. A hollow shape casts no shadow, so this does, and its hole lets in a pool of sun."""
+    def surface(angle: float, share: float) -> Point:
+        radius = 1000 if share else 350 + 90 * rough((math.cos(angle), 3, math.sin(angle)), 0.35)
+        return radius * math.cos(angle), 0, 0.85 * radius * math.sin(angle)
+
+    mesh = Mesh()
+    mesh.add_grid(sample(surface, 80, 1))
+    return mesh
 
 
 def column() -> Mesh:
     """Where a stalactite has met its stalagmite."""
     def surface(angle: float, share: float) -> Point:
-        y, way = 260 * share, (math.cos(angle), math.sin(angle))
+        y, way = 520 * share, (math.cos(angle), math.sin(angle))
         flutes = rough((way[0] * 2.2, share * 2.5, way[1] * 2.2), 1, 2)
-        radius = (13 + 150 * abs(share - 0.52)**2.4 + 1.6 * math.sin(y / 5.5)) * (1 + 0.26 * flutes)
-        return radius * way[0] + 7 * noise(share * 3, 4, 0), y, radius * way[1] + 7 * noise(share * 3, 9, 0)
+        tiers = 3.5 * math.sin(y / 9 + 3 * flutes)
+        radius = (27 + 380 * abs(share - 0.5)**2.4 + tiers) * (1 + 0.22 * flutes)
+        return radius * way[0] + 14 * noise(share * 3, 4, 0), y, radius * way[1] + 14 * noise(share * 3, 9, 0)
 
-    return add_tube(Mesh(), surface, 18, 26)
+    return add_tube(Mesh(), surface, 26, 44)
 
 
 def arch() -> Mesh:
     def surface(angle: float, share: float) -> Point:
         turn = math.pi * (1.2 * share - 0.1)
-        thick = 13 + 70 * abs(share - 0.55)**2.2
+        thick = 24 + 150 * abs(share - 0.55)**2.2
         across, z = thick * math.cos(angle), 1.35 * thick * math.sin(angle)
-        lump = 1 + 0.4 * rough(((90 + across) * math.cos(turn), (90 + across) * math.sin(turn), z), 26, 2)
-        return (92 + across * lump) * math.cos(turn), (100 + across * lump) * math.sin(turn), z * lump
+        lump = 1 + 0.45 * rough(((180 + across) * math.cos(turn), (180 + across) * math.sin(turn), z), 46)
+        return (184 + across * lump) * math.cos(turn), (220 + across * lump) * math.sin(turn), z * lump
 
-    return add_tube(Mesh(), surface, 14, 30)
+    return add_tube(Mesh(), surface, 20, 48)
 
 
 def stalactites() -> Mesh:
     """They hang from y = 0. Upside down, they are stalagmites."""
     mesh = Mesh()
-    for x, z, length in (0, 0, 150), (34, 12, 95), (-26, 22, 110), (-8, -34, 80), (-52, -12, 62):
+    for x, z, length in (0, 0, 300), (68, 24, 200), (-52, 44, 230), (-16, -68, 170), (-104, -24, 140):
         def surface(angle: float, share: float, x: int = x, z: int = z, length: int = length) -> Point:
-            radius = 2 + length / 6.5 * (1 - share)**1.7
-            radius *= 1 + 0.3 * noise(x + math.cos(angle), share * 6, z + math.sin(angle))
+            radius = 2.5 + length / 5.5 * (1 - share)**1.6
+            radius *= 1 + 0.35 * noise(x + math.cos(angle), share * 7, z + math.sin(angle))
             return x + radius * math.cos(angle), -length * share, z + radius * math.sin(angle)
 
-        add_tube(mesh, surface, 7, 7)
+        add_tube(mesh, surface, 10, 10)
     return mesh
 
 
 def boulder() -> Mesh:
     def surface(angle: float, share: float) -> Point:
-        up = math.pi * (0.08 + 0.84 * share)
+        up = math.pi * (0.06 + 0.88 * share)
         way = math.sin(up) * math.cos(angle), -math.cos(up), math.sin(up) * math.sin(angle)
-        radius = 34 * (1 + 0.33 * rough(way, 0.8, 2))
-        return 1.2 * radius * way[0], 0.8 * radius * way[1], radius * way[2]
+        radius = 100 * (1 + 0.3 * rough(way, 0.7))
+        return 1.2 * radius * way[0], 0.75 * radius * way[1], radius * way[2]
 
-    return add_tube(Mesh(), surface, 14, 8)
+    return add_tube(Mesh(), surface, 22, 12)
 
 
 def sponges() -> Mesh:
     """A clump of tubes that splay from the origin."""
     mesh = Mesh()
-    profile = [(5.0, 0.0), (8, 0.3), (10, 0.65), (11, 0.95), (7, 1), (5, 0.8)]
-    for index, length in enumerate((100, 72, 84, 55, 64, 44)):
+    profile = [(10.0, 0.0), (17, 0.3), (21, 0.65), (21, 0.93), (16, 1), (11, 0.82)]
+    for index, length in enumerate((200, 144, 168, 110, 128, 88)):
         def surface(angle: float, share: float, index: int = index, length: int = length) -> Point:
             radius, along = spline(profile, share)
-            splay = (12 + 30 * math.sqrt(along)) * min(index, 1)
+            splay = (18 + 60 * math.sqrt(along)) * min(index, 1)
             return (splay * math.cos(1.26 * index) + radius * math.cos(angle), length * along,
                     splay * math.sin(1.26 * index) + radius * math.sin(angle))
 
-        add_tube(mesh, surface, 7, 5)
+        add_tube(mesh, surface, 10, 8)
+    return mesh
+
+
+def coral() -> Mesh:
+    """A fan of branches, each of which forks in two."""
+    mesh = Mesh()
+
+    def grow(root: Point, lean: float, length: float, forks: int) -> None:
+        def surface(angle: float, share: float) -> Point:
+            radius, along = 4.5 + 1.7 * (forks - share), 1.08 * length * share
+            return (root[0] + along * math.sin(lean) + radius * math.cos(angle) * math.cos(lean),
+                    root[1] + along * math.cos(lean) - radius * math.cos(angle) * math.sin(lean),
+                    root[2] + radius * math.sin(angle) + share * (tip[2] - root[2]))
+
+        tip = (root[0] + length * math.sin(lean), root[1] + length * math.cos(lean),
+               root[2] + 0.6 * length * noise(lean * 5, forks, 0.5))
+        add_tube(mesh, surface, 5, 1)
+        for side in (-1, 1) if forks else ():
+            luck = noise(tip[0], tip[1], side)
+            grow(tip, 0.9 * lean + side * (0.45 + 0.15 * luck), length * (0.84 + 0.25 * luck), forks - 1)
+
+    grow((0, 0, 0), 0, 75, 5)
+    return mesh
+
+
+def school() -> Mesh:
+    """A ring round the scene's path. The fish start in it, so that a film does not open on confetti."""
+    path = json.loads(Path(__file__).parent.with_name("cave.json").read_bytes())["influences"][0]["path"]
+
+    def surface(angle: float, share: float) -> Point:
+        before, (x, y, z), after = (path[(round(share * len(path)) + k) % len(path)] for k in (-1, 0, 1))
+        heading, across = math.atan2(after[2] - before[2], after[0] - before[0]), 60 * math.cos(angle)
+        return x - across * math.sin(heading), y + 55 * math.sin(angle), z + across * math.cos(heading)
+
+    mesh = Mesh()
+    mesh.add_grid(sample(surface, 8, len(path)))
     return mesh
 
 
 def models() -> dict[str, Model]:
-    return {f"{make.__name__}.obj": make() for make in (chamber, column, arch, stalactites, boulder, sponges)}
+    makers = chamber, ground, column, arch, stalactites, boulder, sponges, coral, school
+    return {f"{make.__name__}.obj": make() for make in makers}

@@ -5,8 +5,8 @@ import math
 import random
 from collections.abc import Sequence
 
-from cave import add_tube, rough
 from models import HeightMap, Mesh, Model, Picture, Point
+from surfaces import add_tube, rough
 
 # As the scene places the terrain. Its lowest part is under the sea.
 WIDTH, DEPTH, HEIGHT, BASE = 2400, 1800, 340, -20

@@ -24,6 +24,9 @@ GIVEN = {
     "model.csv": "volery run --count 30 --steps 20 --tracks model.csv",
     "tracks.csv": "volery run --steps 20 --tracks tracks.csv",
     "giant.json": "volery scenes flocking > giant.json",
+    **{f"{name}.obj": f"PYTHONPATH={shlex.quote(str(ROOT / 'scenes/assets'))} python3 -Bc "
+                      f"'import cave; print(cave.{name}().encode().decode())' > {name}.obj"
+       for name in ("chamber", "column")},
     "flocking-step420.json": "volery scenes flocking > flocking-step420.json",
     **{f"flock.{ending}": f"volery run --count 30 --steps 20 --set world.edges=wrap --tracks flock.{ending}"
        for ending in ("csv", "npy", "xyz", "usda")},
@@ -67,7 +70,7 @@ class Reader:
     def provide(self, code):
         for name, line in GIVEN.items():
             if name in code and not (self.folder / name).exists():
-                self.call(["sh", "-c", line.replace("volery", "build/volery", 1)], line)
+                self.call(["sh", "-c", re.sub("^volery", "build/volery", line)], line)
 
     def follow_sh(self, code):
         lines = [line for line in code.splitlines() if not ON_THE_CHECKOUT.match(line)]
@@ -78,8 +81,10 @@ class Reader:
             self.call(["bash", "-euo", "pipefail", "-c", "\n".join(lines)], code)
 
     def follow_c(self, code):
-        """Saves the game guide's program, which the next block compiles against the checkout."""
-        (self.folder / "pond.c").write_text(code)
+        """Saves a guide's program under the name that the next block compiles against the checkout."""
+        (self.folder / "program.c").write_text(code)
+        for name in ("pond.c", "dive.c"):
+            (self.folder / name).symlink_to("program.c")
         (self.folder / "include").symlink_to(ROOT / "include")
         (self.folder / "build/src").symlink_to(pathlib.Path(VOLERY).with_name("src"))
 

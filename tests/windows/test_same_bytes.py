@@ -4,6 +4,7 @@ import json
 import zlib
 
 import pytest
+from assets import obj
 from program import ROOT
 
 STORED = ROOT / "tests/stored"
@@ -91,6 +92,19 @@ def test_a_link(both):
     link = "volery.html#scene=" + base64.urlsafe_b64encode(packed).decode().rstrip("=") + "&step=12"
     report = both.reports("run", link)
     assert (report["count"], report["step"]) == (37, 12)
+
+
+def test_pictures_are_read_and_a_mesh_comes_in_a_saved_scene(both, native, windows):
+    both.write("niveau/collines é.png", (ROOT / "docs/pictures/gallery/ring.png").read_bytes())
+    hills = {"shape": "terrain", "file": "collines é.png"}
+    both.write("niveau/a.json", json.dumps({"dimensions": 3, "obstacles": {"list": [hills]}}).encode())
+    both.reports("run", "niveau|a.json", "--steps", 9, "--save", "a.volery")
+    both.wrote("a.volery")
+    both.write("cube.obj", obj().encode())
+    cube = ("--set=obstacles.list.0.shape=mesh", "--set=obstacles.list.0.file=cube.obj", "--set=dimensions=3")
+    assert "without Assimp" in windows.call("run", *cube, status=1)
+    both.write("saved.json", native.call("scenes", *cube))
+    both.reports("run", "saved.json", "--steps", 9)
 
 
 def test_names_in_any_script_and_a_start_file(both):
