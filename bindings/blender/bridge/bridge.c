@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const float FOLD_SECONDS = 0.25f, UNFOLD_SECONDS = 0.1f;
+enum { BLOCK = 1024 };
+static const float FOLD_SECONDS = 0.25F, UNFOLD_SECONDS = 0.1F, RIGHT_ANGLE = 1.57079633F;
 
 size_t bridge_count(const volery_world *world) {
     return volery_boids(world)->count + volery_predators(world)->count;
@@ -34,34 +35,65 @@ static void store_vector(float *out, const double vector[3], double scale) {
     out[2] = (float)(scale * vector[1]);
 }
 
-static void store_euler(float *out, const float quaternion[4]) {
-    const float x = quaternion[0], y = -quaternion[2], z = quaternion[1], w = quaternion[3];
-    /* The half sum and half difference of roll and yaw stay accurate when the nose points straight up. */
-    const float a = w - y, b = x + z, c = w + y, d = z - x;
-    const float half_sum = atan2f(b, a), half_difference = atan2f(d, c);
-    out[0] = half_sum - half_difference;
-    out[1] = 2 * atan2f(sqrtf(c * c + d * d), sqrtf(a * a + b * b)) - 1.57079633f;
-    out[2] = half_sum + half_difference;
+/* atan2 to within 1e-6, several times as fast as the C library's. The terms are a least-squares fit. */
+static inline float angle_of(float y, float x) {
+    static const float terms[] = {0.999995623F,  -0.333160008F,  0.197968814F,  -0.13195862F,
+                                  0.0789990956F, -0.0331046068F, 0.00665807492F};
+    const float t = (fabsf(y) - fabsf(x)) / (fabsf(y) + fabsf(x) + 1e-30F), s = t * t;
+    const float sum =
+        terms[0] +
+        s * (terms[1] + s * (terms[2] + s * (terms[3] + s * (terms[4] + s * (terms[5] + s * terms[6])))));
+    return copysignf(RIGHT_ANGLE - copysignf(RIGHT_ANGLE / 2 - t * sum, x), y);
 }
 
-static void store_flock(const volery_flock *flock, const volery_instances *instances, const uint32_t *rows,
-                        const bridge_space *space, const bridge_points *points, size_t first) {
-    const double scale = 1 / space->metres;
-    for (size_t i = 0; i < flock->count; i++) {
-        const size_t row = rows[i], point = first + i;
+/* From a quaternion with y up to XYZ Euler angles with z up, in place. */
+static inline void convert_rotation(float turn[4][BLOCK], size_t i) {
+    const float x = turn[0][i], y = -turn[2][i], z = turn[1][i], w = turn[3][i];
+    /* The half sum and half difference of roll and yaw stay accurate when the nose points straight up. */
+    const float a = w - y, b = x + z, c = w + y, d = z - x;
+    const float half_sum = angle_of(b, a), half_difference = angle_of(d, c);
+    turn[0][i] = half_sum - half_difference;
+    turn[1][i] = 2 * angle_of(sqrtf(c * c + d * d), sqrtf(a * a + b * b)) - RIGHT_ANGLE;
+    turn[2][i] = half_sum + half_difference;
+}
+
+typedef struct StoreTask {
+    const volery_flock *flock;
+    const volery_instances *instances;
+    const uint32_t *rows;
+    const bridge_space *space;
+    const bridge_points *points;
+    size_t first_point;
+} StoreTask;
+
+static void store_block(void *user, size_t block, int worker) {
+    const StoreTask *task = user;
+    const volery_flock *flock = task->flock;
+    const bridge_points *points = task->points;
+    const double scale = 1 / task->space->metres;
+    const size_t start = block * BLOCK, count = flock->count - start < BLOCK ? flock->count - start : BLOCK;
+    const size_t first = task->first_point + start;
+    float turn[4][BLOCK];
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = task->rows[start + i], point = first + i;
         double position[3], velocity[3];
         for (int axis = 0; axis < 3; axis++) {
-            position[axis] = flock->origin[axis] - space->origin[axis] + flock->position[axis][row];
+            position[axis] = flock->origin[axis] - task->space->origin[axis] + flock->position[axis][row];
             velocity[axis] = flock->velocity[axis][row];
         }
         store_vector(&points->position[3 * point], position, scale);
         store_vector(&points->velocity[3 * point], velocity, scale);
-        store_euler(&points->rotation[3 * point], &instances->rotations[4 * row]);
-        points->phase[point] = instances->phases[row];
-        points->behavior[point] = instances->behaviors[row];
+        for (int part = 0; part < 4; part++) turn[part][i] = task->instances->rotations[4 * row + part];
+        points->phase[point] = task->instances->phases[row];
+        points->behavior[point] = task->instances->behaviors[row];
         points->id[point] = (int32_t)flock->id[row];
         points->species[point] = flock->species ? (int32_t)flock->species[row] : 0;
     }
+    /* A loop of its own, which the compiler vectorizes. */
+    for (size_t i = 0; i < count; i++) convert_rotation(turn, i);
+    for (size_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++) points->rotation[3 * (first + i) + axis] = turn[axis][i];
+    (void)worker;
 }
 
 static volery_status fill_flock(volery_world *world, volery_instancer *instancer, const volery_flock *flock,
@@ -77,7 +109,8 @@ static volery_status fill_flock(volery_world *world, volery_instancer *instancer
         const volery_instances instances = {
             .rotations = numbers, .phases = numbers + 4 * count, .behaviors = behaviors};
         status = volery_fill_instances(instancer, world, flock, 1, &instances, error);
-        if (status == VOLERY_OK) store_flock(flock, &instances, sort_rows(flock, rows), space, points, first);
+        StoreTask task = {flock, &instances, sort_rows(flock, rows), space, points, first};
+        if (status == VOLERY_OK) volery_parallel_for(world, store_block, &task, (count + BLOCK - 1) / BLOCK);
     } else {
         snprintf(error->message, sizeof error->message, "out of memory for %zu instances", count);
     }

@@ -1,5 +1,6 @@
 """Stores a flight in the .blend file, as meshes that the flock's nodes read without the add-on."""
 
+import math
 from collections.abc import Generator
 
 import bpy
@@ -34,10 +35,12 @@ def replace_bake(flock: bpy.types.Object, collection: bpy.types.Collection | Non
 
 
 def last_frame(scene: bpy.types.Scene, flock: bpy.types.Object) -> int:
-    if flock.volery.frame_start > scene.frame_end:
+    """The scene's end, after its time stretching."""
+    last = math.ceil(scene.frame_end * scene.render.frame_map_old / scene.render.frame_map_new)
+    if flock.volery.frame_start > last:
         raise Problem(f"The flock starts at frame {flock.volery.frame_start}, after the scene's end at "
-                      f"{scene.frame_end}. Lower its Start.")
-    return int(scene.frame_end)
+                      f"{last}. Lower its Start.")
+    return int(last)
 
 
 def bake(scene: bpy.types.Scene, flock: bpy.types.Object) -> Generator[float, None, None]:

@@ -20,9 +20,15 @@ from .world import Triangles, Value
 
 Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
 SOLIDS = ("OBSTACLE", "CONTAINER", "PERCH")
+SURFACES = (*SOLIDS, "SHAPE")
 INFLUENCES = {"SHAPE": "shape", "PATH": "path", "ATTRACTOR": "attractor", "REPULSOR": "repulsor",
               "LEADER": "tether", "WIND": "wind"}
 FRAMES_AT_ONCE, DEFORMED_FRAMES_AT_ONCE = 250, 12
+
+# The engine's advice is for scene files.
+REWORDINGS = {r"(nowhere to perch: )(add|set) .*": r"\1give a mesh the role Perch.",
+              r'is hollow, but (.*?)(, or leave out "hollow")?$': r"\1",
+              r"species\.\d+\.name": "a species' name"}
 
 
 @dataclass
@@ -30,7 +36,7 @@ class Cue:
     """What the scene asks of the flock at one frame."""
 
     keys: dict[str, Value] = field(default_factory=dict)
-    meshes: dict[str, Triangles] = field(default_factory=dict)  # of the objects that deform
+    meshes: dict[str, Triangles] = field(default_factory=dict)  # of the objects that deform, or are stretched
     predators: list[Vector | None] = field(default_factory=list)  # where each is held; None while it hunts
 
 
@@ -46,6 +52,7 @@ class Part:
     path: list[Vector] = field(default_factory=list)
     matrix: Matrix | None = None
     keys: dict[str, Value] = field(default_factory=dict)  # those that follow from that matrix
+    stretch: Matrix | None = None  # replaces `shape` where a rotation and one scale cannot give that matrix
 
 
 def rounded(number: float) -> float:
@@ -79,7 +86,7 @@ def triangles_of(mesh: bpy.types.Mesh) -> Triangles:
 
 
 def deforms(role: Role) -> bool:
-    return role.deforms and role.kind in (*SOLIDS, "PATH")
+    return role.deforms and role.kind in (*SURFACES, "PATH")
 
 
 def add_copy(probe: Probe, role: Role, geometry: bool) -> bpy.types.Object:
@@ -96,9 +103,13 @@ def add_copy(probe: Probe, role: Role, geometry: bool) -> bpy.types.Object:
 
 def check_role(role: Role, label: str) -> None:
     obj = require(role.object, ROLES[role.kind][0])
+    if obj.rigid_body and obj.rigid_body.type == "ACTIVE" and not obj.rigid_body.kinematic:
+        raise Problem(f"{label} is moved by physics. Use Object > Rigid Body > Bake to Keyframes.")
+    if obj.type == "EMPTY" and obj.instance_collection and role.kind in (*SURFACES, "START"):
+        raise Problem(f"{label} is an instance. Use Object > Apply > Make Instances Real, and choose its meshes.")
     if role.kind == "PATH" and obj.type != "CURVE":
         raise Problem(f"{label} is not a curve. Choose a curve, or use Object > Convert > Curve.")
-    if role.kind in (*SOLIDS, "START", "SHAPE") and obj.type not in MESH_TYPES:
+    if role.kind in (*SURFACES, "START") and obj.type not in MESH_TYPES:
         raise Problem(f"{label} has no surface. Choose a mesh, a text, or a curve with a fill or a bevel.")
 
 
@@ -122,13 +133,16 @@ class CueSheet:
         self.cues: list[Cue] = []
         self.read_until(scene, flock, self.first)
 
-    def matrix_of(self, probe: Probe, flock: bpy.types.Object, copy: bpy.types.Object) -> Matrix:
+    def matrix_of(self, probe: Probe, flock: bpy.types.Object, copy: bpy.types.Object, label: str) -> Matrix:
         """From an object's own space to the engine's, but for the origin."""
         flock_matrix = probe.evaluated(flock).matrix_world
         if not abs(flock_matrix.determinant()) > 1e-30:
             raise Problem("The flock's object has a scale of 0. To hide the boids, animate the Scale of its "
                           "Volery Instances modifier.")
-        return Matrix.Scale(self.metres, 4) @ Y_UP @ flock_matrix.inverted() @ probe.evaluated(copy).matrix_world
+        matrix = Matrix.Scale(self.metres, 4) @ Y_UP @ flock_matrix.inverted() @ probe.evaluated(copy).matrix_world
+        if not all(abs(value) < 1e9 for row in matrix for value in row):
+            raise Problem(f"{label} has a transform that is not a number, or is over 1e9.")
+        return matrix
 
     def read_geometry(self, probe: Probe, flock: bpy.types.Object) -> None:
         roles = [(index, role) for index, role in enumerate(flock.volery.roles) if role.enabled]
@@ -146,9 +160,7 @@ class CueSheet:
             group = "obstacles.list" if role.kind in SOLIDS else "influences" if role.kind in INFLUENCES else ""
             record = f"{group}.{counts[group]}" if group else role.kind.lower()
             counts[group] = counts.get(group, 0) + 1
-            matrix = self.matrix_of(probe, flock_copy, copy)
-            if not all(math.isfinite(value) for row in matrix for value in row):
-                raise Problem(f"{label} has a transform that is not a number.")
+            matrix = self.matrix_of(probe, flock_copy, copy, label)
             self.parts.append(Part(index, record, label, invertible(matrix).to_3x3().to_4x4()))
             self.read_role(probe, role, copy, matrix)
             if role.kind == "CONTAINER":  # the engine looks for room in its box, so that goes round this
@@ -173,7 +185,7 @@ class CueSheet:
             self.predators.append(matrix.translation)
         if role.kind == "START":
             part.shape = matrix
-        if role.kind in (*SOLIDS, "SHAPE", "START", "PATH"):
+        if role.kind in (*SURFACES, "START", "PATH"):
             if mesh := self.read_shape(probe, part, role.kind, copy):
                 self.meshes[f"{part.record}.file"] = mesh
         if role.kind == "PATH":
@@ -189,7 +201,7 @@ class CueSheet:
                 return None
             if not mesh or not (mesh.vertices if kind == "SHAPE" else mesh.polygons):
                 raise Problem(f"{part.label} has no faces. Give it some, or remove the role.")
-            mesh.transform(part.shape)
+            mesh.transform(part.stretch or part.shape)
             return triangles_of(mesh)
 
     def read_until(self, scene: bpy.types.Scene, flock: bpy.types.Object, frame: int) -> None:
@@ -203,13 +215,38 @@ class CueSheet:
         with probing(scene) as probe:
             flock_copy = probe.add(flock, geometry=False)
             copies = [add_copy(probe, role, deforms(role)) for role in roles]
+            shaped = {part.index: copy for part, role, copy in zip(self.parts, roles, copies) if deforms(role)}
             for next_frame in range(unread, last + 1):
-                probe.go_to(next_frame)
-                matrices = [self.matrix_of(probe, flock_copy, copy) for copy in copies]
-                meshes = [(part, self.read_shape(probe, part, role.kind, copy))
-                          for part, role, copy in zip(self.parts, roles, copies) if deforms(role)]
-                self.cues.append(self.cue_of(probe.evaluated(flock_copy).volery, matrices))
-                self.cues[-1].meshes = {f"{part.record}.file": mesh for part, mesh in meshes if mesh}
+                try:
+                    self.cues.append(self.read_cue(probe, next_frame, flock_copy, copies, shaped))
+                except Problem as problem:
+                    if next_frame > frame:  # it is reported when the flight gets there
+                        return
+                    raise Problem(f"Frame {next_frame}: {problem}" if self.cues else str(problem)) from None
+
+    def read_cue(self, probe: Probe, frame: int, flock: bpy.types.Object, copies: list[bpy.types.Object],
+                 shaped: dict[int, bpy.types.Object]) -> Cue:
+        """`shaped` has the copies that have geometry, by role, and gains those that are stretched."""
+        probe.go_to(frame)
+        roles = [(part, flock.volery.roles[part.index]) for part in self.parts]
+        for part, role in roles:
+            if role.kind == "PATH" and role.deforms:
+                self.read_shape(probe, part, role.kind, shaped[part.index])
+        matrices = [self.matrix_of(probe, flock, copy, part.label) for part, copy in zip(self.parts, copies)]
+        cue = self.cue_of(probe.evaluated(flock).volery, matrices)
+        for part, role in roles:
+            if part.stretch and part.index not in shaped:
+                shaped[part.index] = add_copy(probe, role, geometry=True)
+                probe.go_to(frame)
+            if role.kind in SURFACES and (part.stretch or role.deforms):
+                self.add_mesh(cue, part, self.read_shape(probe, part, role.kind, shaped[part.index]))
+        return cue
+
+    def add_mesh(self, cue: Cue, part: Part, mesh: Triangles | None) -> None:
+        """Frames in which a mesh stays the same share one copy."""
+        key = f"{part.record}.file"
+        before = (self.cues[-1].meshes if self.cues else {}).get(key, self.meshes[key])
+        cue.meshes[key] = mesh if mesh and mesh != before else before
 
     def cue_at(self, frame: int) -> Cue:
         return self.cues[min(max(frame - self.first, 0), len(self.cues) - 1)]
@@ -222,6 +259,8 @@ class CueSheet:
             cue.keys |= {prefix + "name": species.name or None, prefix + "share": rounded(species.share),
                          **parameter_keys(species, settings.model, self.metres, prefix)}
         for index, species in enumerate(species for species in settings.species if species.avoids):
+            if species.avoids not in names:
+                raise Problem(f'"{species.name}" avoids the species "{species.avoids}", which the flock lacks.')
             cue.keys |= {f"relations.{index}.species": species.name, f"relations.{index}.other": species.avoids,
                          f"relations.{index}.avoid": True}
         for part, matrix in zip(self.parts, matrices):
@@ -254,22 +293,27 @@ class CueSheet:
             keys[f"{part.record}.path"] = f"[{','.join(points)}]"
         elif kind == "WIND":
             keys |= vector_keys(f"{part.record}.direction", linear.col[2])
-        elif kind in (*SOLIDS, "SHAPE"):
-            change = invertible(matrix).to_3x3() @ part.shape.to_3x3().inverted()
-            scale = abs(change.determinant()) ** (1 / 3)
+        elif kind in SURFACES:
+            linear = invertible(matrix).to_3x3()
+            change = linear @ part.shape.to_3x3().inverted()
+            scale = abs(linear.determinant() / part.shape.determinant()) ** (1 / 3)
             part.angles = change.to_quaternion().to_euler("XYZ", part.angles)
             keys |= vector_keys(f"{part.record}.rotation", [round(math.degrees(a), 4) for a in part.angles])
             keys[f"{part.record}.scale"] = float(f"{scale:.5g}")
+            rest = part.angles.to_matrix().transposed() @ linear * (1 / scale)
+            errors = (rest - part.shape.to_3x3()).col
+            is_stretched = any(error.length > 1e-3 * axis.length for error, axis in zip(errors, rest.col))
+            part.stretch = rest.to_4x4() if is_stretched else None
         return keys
 
     def in_blenders_words(self, problem: Problem) -> Problem:
         """The engine's message, with the panel's names for records and keys."""
-        names = {parameter.key: parameter.label for parameter in table.parameters() if "." in parameter.key}
-        names |= {part.record: part.label for part in self.parts if "." in part.record}
+        names = {part.record: part.label for part in self.parts if "." in part.record}
         names |= {key: names.get(key[:-5], "the start area") for key in self.meshes}
-        advice = re.sub(r"(nowhere to perch: )(add|set) .*", r"\1give a mesh the role Perch.", str(problem))
-        known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        text = re.sub(rf"\b({known})\b", lambda match: names[match[1]], advice)
+        text = str(problem)
+        for pattern, replacement in REWORDINGS.items():
+            text = re.sub(pattern, replacement, text)
+        text = table.with_labels(text, names)
         return Problem(text[:1].upper() + text[1:])
 
 

@@ -19,6 +19,7 @@ TRANSFORM = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis
 BODY = ("body", "length", "forward", "use_cycle", "cycle", "sit", "sit_frame", "sit_shape_key")
 IGNORED = {"rna_type", "name", "active_role", "active_species", "message", "perch_gap", "baked_setup",
            "baked_steps", "baked_hash", "show_expanded", "is_active", "active", "select", "is_valid"}
+SCALARS = (float, int, str)
 
 # The digests of meshes and curves, which are too costly to take in every frame.
 geometry_digests: dict[tuple[str, str], bytes] = {}
@@ -78,25 +79,25 @@ class Fingerprint:
     def __init__(self) -> None:
         self.digest = hashlib.sha1()
         self.seen: dict[bpy.types.ID, int] = {}
-        self.animated: set[tuple[bpy.types.ID, str, int]] = set()
+        self.animated: dict[bpy.types.ID, dict[str, set[int]]] = {}  # the indices of each data path
         self.moves = False
 
     def add(self, *values: object) -> None:
         self.digest.update(repr(values).encode())
 
     def add_values(self, struct: Any, names: Any) -> None:
-        block = struct.id_data
-        prefix = f"{struct.path_from_id()}." if self.animated and struct != block else ""
+        animated = self.animated.get(struct.id_data, {})
+        prefix = f"{struct.path_from_id()}." if animated and struct != struct.id_data else ""
         values: list[object] = []
         for name in names:
-            value = getattr(struct, name)
-            if isinstance(value, float | int | str):
-                values.append(None if (block, prefix + name, 0) in self.animated else value)
+            value, indices = getattr(struct, name), animated.get(prefix + name, ())
+            if isinstance(value, SCALARS):
+                values.append(None if indices else value)
             elif isinstance(value, set):
                 values.append(sorted(value))
             else:
-                values.append([None if (block, prefix + name, index) in self.animated else repr(part)
-                               for index, part in enumerate(value) if isinstance(part, float | int)])
+                values.append([None if index in indices else part
+                               for index, part in enumerate(value[:]) if isinstance(part, SCALARS)])
         self.add(values)
 
     def add_struct(self, struct: Any) -> None:
@@ -108,7 +109,7 @@ class Fingerprint:
 
     def add_curve(self, block: bpy.types.ID, curve: bpy.types.FCurve) -> None:
         if not curve.mute:
-            self.animated.add((block, curve.data_path, curve.array_index))
+            self.animated.setdefault(block, {}).setdefault(curve.data_path, set()).add(curve.array_index)
             self.moves = True
         keys = curve.keyframe_points
         # Longer curves are baked motion, and enumerations are slow to read.
@@ -118,7 +119,7 @@ class Fingerprint:
             self.digest.update(floats_of(keys, name, 2))
         for modifier in curve.modifiers:
             values = (getattr(modifier, name) for name in settings_of(modifier)[0])
-            self.add([value for value in values if isinstance(value, float | int | str)])
+            self.add([value for value in values if isinstance(value, SCALARS)])
 
     def add_animation(self, block: bpy.types.ID | None) -> None:
         animation = getattr(block, "animation_data", None)
@@ -153,6 +154,7 @@ class Fingerprint:
         self.add_values(obj, TRANSFORM)
         self.add([tuple(row) for row in obj.matrix_parent_inverse])
         self.add_object(obj.parent)
+        self.add(obj.rigid_body and (obj.rigid_body.type, obj.rigid_body.kinematic))
         for constraint in obj.constraints:
             self.add_struct(constraint)
         if "volery_flock" in obj:  # its geometry is what is being made

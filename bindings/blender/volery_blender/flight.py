@@ -55,8 +55,9 @@ class Flight:
         """Flies to the next frame, while the numbers that it changes are eased to their new values."""
         before, after = self.sheet.cue_at(self.frame), self.sheet.cue_at(self.frame + 1)
         try:
-            for key, mesh in after.meshes.items():
-                if mesh != before.meshes[key]:
+            for key, first_mesh in self.sheet.meshes.items():
+                mesh = after.meshes.get(key, first_mesh)
+                if mesh is not before.meshes.get(key, first_mesh):
                     self.world.replace_mesh(key, mesh)
             for key, value in after.keys.items() if after.keys != before.keys else ():
                 if value != before.keys.get(key) and table.is_live(key):

@@ -183,6 +183,15 @@ def hidden_object(name: str, mesh: bpy.types.Mesh, collection: bpy.types.Collect
     collection.objects.link(bpy.data.objects.new(mesh.name, mesh))
 
 
+def unlink_hidden(scene: bpy.types.Scene) -> None:
+    """Appending or pasting a flock puts its poses and its bake into the scene, where they would be drawn."""
+    for collection in (scene.collection, *scene.collection.children_recursive):
+        if not collection.library and not collection.name.startswith(".volery "):
+            for members in (collection.objects, collection.children):
+                for member in [member for member in members if member.name.startswith(".volery ")]:
+                    members.unlink(member)
+
+
 def remove_collection(collection: bpy.types.Collection | None) -> None:
     """Removes such a collection and its meshes, unless another flock still uses it."""
     if collection and collection.users == 0 and not collection.library:

@@ -188,6 +188,9 @@ class RemoveSpecies(FlockOperator):
         if len(flock.volery.species) == 1:
             raise Problem("A flock needs one species.")
         remove_item(flock, "species", flock.volery.active_species if self.index < 0 else self.index)
+        for species in flock.volery.species:
+            if species.avoids not in flock.volery.species:
+                species.avoids = ""
 
 
 class Bake(FlockOperator):
@@ -230,7 +233,7 @@ class Bake(FlockOperator):
         deadline = time.monotonic() + player.TIME_SLICE
         for done in self.steps:
             if time.monotonic() > deadline:
-                self.status.progress = f"Baking: {done:.0%}. Esc cancels"
+                self.status.progress = f"{done:.0%} baked. Esc cancels"
                 context.workspace.status_text_set(self.status.progress)
                 context.window_manager.progress_update(100 * done)
                 redraw()

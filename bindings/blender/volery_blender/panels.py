@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from . import bake, fingerprint, library, nodes, table
-from .cues import INFLUENCES, SOLIDS
+from .cues import INFLUENCES, SURFACES
 from .library import Problem, engine
 from .operators import current_flock
 from .properties import ROLES, Flock, Role, Species
@@ -92,12 +92,13 @@ class VOLERY_PT_flock(Tab):
             return
         row.operator_menu_enum("volery.apply_preset", "preset", text="Preset", icon="PRESET")
         row = layout.row(align=True)
-        row.prop(flock, "name", text="", icon="OUTLINER_OB_POINTCLOUD")
+        if status_of(flock).progress:  # in the name's place, so that no slider moves from under the pointer
+            row.label(text=status_of(flock).progress, icon="TIME")
+        else:
+            row.prop(flock, "name", text="", icon="OUTLINER_OB_POINTCLOUD")
         row.operator("volery.repair", text="Repair" if flock.volery.message else "", icon="FILE_REFRESH")
         for text in dict.fromkeys(status_of(flock).problems.values()):
             draw_text(layout, context, text, "ERROR", alert=True)
-        if status_of(flock).progress:
-            draw_text(layout, context, status_of(flock).progress, "TIME")
         layout.use_property_split = True
         column = layout.column()
         for name in MAIN_SETTINGS:
@@ -145,7 +146,7 @@ class VOLERY_PT_roles(Section):
         column = layout.column()
         column.prop(role, "kind")
         column.prop(role, "object")
-        if role.kind in (*SOLIDS, "PATH"):
+        if role.kind in (*SURFACES, "PATH"):
             column.prop(role, "deforms")
         if role.kind == "PREDATOR":
             column.prop(role, "hunts")

@@ -78,8 +78,10 @@ def play(scene: bpy.types.Scene, flock: bpy.types.Object, deadline: float) -> No
     flight.sheet.read_until(scene, flock, frame)
     points = flight.points_at(frame, deadline)
     if points is None:
-        status_of(flock).progress = f"Flying: frame {flight.frame} of {frame}"
-    elif session.shown != frame and not flock.data.is_editmode:
+        status_of(flock).progress = f"Flying: {flight.frame} of {frame}"
+    elif flock.data.is_editmode:
+        session.shown = None
+    elif session.shown != frame or len(flock.data.vertices) != len(points):
         points.write(flock.data)
         session.shown, modifier["Frame Rate"] = frame, flight.rate
     if not math.isclose(flock.volery.perch_gap, flight.perch_gap, rel_tol=1e-6):
@@ -114,6 +116,8 @@ def update_scene(scene: bpy.types.Scene, may_lag: bool = True) -> None:
     try:
         deadline = time.monotonic() + TIME_SLICE if may_lag and is_interactive() else math.inf
         flocks = flocks_in(scene)
+        if flocks and any(name.startswith(".volery ") for name in scene.objects.keys()):
+            nodes.unlink_hidden(scene)
         for flock in flocks:
             status_of(flock).progress = ""
             if flock.visible_get() or not is_interactive():

@@ -167,7 +167,10 @@ def update_poses(scene: bpy.types.Scene, flock: bpy.types.Object, force: bool = 
     """Makes the flock's poses again if they are missing or outdated. If that fails, it keeps the old ones."""
     settings, instances = flock.volery, nodes.modifier_of(flock, nodes.INSTANCES)
     digest, old = fingerprint.of_poses(flock), instances["Poses"]
-    if old and old.get("volery_poses") == digest and not force:
+    listing = nodes.find_modifier(old, nodes.POSE_LIST) if old else None
+    old_collection = listing["Poses"] if listing else None
+    is_whole = old_collection and len(old_collection.objects) == nodes.POSES * (len(settings.species) + 1)
+    if is_whole and old.get("volery_poses") == digest and not force:
         return
     collection = bpy.data.collections.new(".volery poses")
     try:
@@ -183,6 +186,5 @@ def update_poses(scene: bpy.types.Scene, flock: bpy.types.Object, force: bool = 
     finally:
         nodes.remove_collection(collection)
     if old and old.users == 0 and "volery_poses" in old and not old.library:
-        old_collection = nodes.modifier_of(old, nodes.POSE_LIST)["Poses"]
         bpy.data.batch_remove([old, old.data])
         nodes.remove_collection(old_collection)

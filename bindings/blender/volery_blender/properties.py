@@ -60,7 +60,7 @@ def on_model_change(settings: "Flock", context: bpy.types.Context) -> None:
 def property_of(parameter: table.Parameter) -> Any:
     follows = f" Unless it is ticked, it follows {parameter.follows}" if parameter.follows else ""
     common = {"name": parameter.label + (" a second" if parameter.unit == "degrees/time" else ""),
-              "description": (parameter.help + follows).rstrip("."),
+              "description": table.with_labels(parameter.help + follows).rstrip("."),
               "options": {"ANIMATABLE"} if parameter.flags & library.LIVE else FIXED}
     pixel = presets.PRESETS["STARLINGS"].pixel
     default: Any = parameter.default(table.MODELS[0], pixel)
@@ -94,7 +94,7 @@ def add_parameters(cls: type, overriding: bool) -> None:
             continue
         cls.__annotations__[parameter.name] = property_of(parameter)
         if overriding or parameter.is_optional:
-            source = "the flock's" if overriding else parameter.follows or "the default"
+            source = "the flock's" if overriding else table.with_labels(parameter.follows) or "the default"
             cls.__annotations__[f"use_{parameter.name}"] = BoolProperty(
                 name=f"Set {parameter.label}", description=f"Use this value, and not {source}", options=FIXED)
 

@@ -22,9 +22,12 @@ LEFT_OUT = re.compile(r"(format|dimensions|dt|reference_dt|predators\.count|star
                       r"|obstacles\.(layout|count|radius)|start\.(layout|[xyz]|scale|rotation\..)"
                       r"|(world|pointer|groups|collisions|look|camera)\..*)$")
 
-# Blender's unit for each of the table's, or else a suffix for the label.
+# Phrases of the table's help about axes, units and a pointer that Blender does not share.
+UNTRUE_HERE = re.compile(r", in reference steps( at top speed)?|: from x towards y[^.]*|, in 3D|, or the pointer[^.]*")
+
+# Blender's unit for each of the table's.
 UNITS = {"length": "LENGTH", "length/time": "VELOCITY", "length/time^2": "ACCELERATION",
-         "time": "TIME_ABSOLUTE", "degrees": "ROTATION", "degrees/time": "ROTATION"}
+         "time": "TIME_ABSOLUTE", "steps": "TIME_ABSOLUTE", "degrees": "ROTATION", "degrees/time": "ROTATION"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Parameter:
         return {"length": length, "time": time}.get(above, 1) / {"time": time, "time^2": time**2}.get(below, 1)
 
     def to_blender(self, value: float, metres: float) -> float:
+        if self.unit == "steps":
+            return value * REFERENCE_STEP
         return math.radians(value) if self.unit.startswith("degrees") else value / self.scaled(metres, 1)
 
     def to_engine(self, value: Any, metres: float) -> Value:
@@ -78,6 +83,7 @@ def parameter_of(pointer: Any) -> Parameter | None:
         return None
     texts = {model: engine().volery_parameter_default(pointer, model.encode()) for model in models}
     label, help_text, is_vector = row.label.decode(), row.help.decode(), key.endswith(".x")
+    help_text = UNTRUE_HERE.sub("", help_text)
     if is_vector:
         key, label, help_text = key[:-2], label.rpartition(",")[0] or label, help_text.partition(":")[0]
     choices = list(MODELS) if key == "model" else (row.choices or b"").decode().split("|")
@@ -95,6 +101,13 @@ def parameters() -> list[Parameter]:
     except Problem:
         return []
     return [parameter for parameter in map(parameter_of, rows) if parameter]
+
+
+def with_labels(text: str, more: dict[str, str] | None = None) -> str:
+    """The engine's text, with the panel's names in place of keys."""
+    names = {parameter.key: parameter.label for parameter in parameters() if "." in parameter.key} | (more or {})
+    known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"\b({known})\b", lambda match: names[match[1]], text)
 
 
 @functools.cache

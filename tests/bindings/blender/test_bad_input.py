@@ -1,13 +1,18 @@
 """Each mistake puts a message into the panel, leaves the file whole, and can be put right."""
 import bpy
 import pytest
-from shots import add_box, add_flock, add_object, add_path, add_role, animate, go_to, module, positions
+from shots import add_box, add_flock, add_object, add_path, add_role, animate, drawn_sizes, go_to, module, positions
 
 
 def delete(obj):
     for other in bpy.context.scene.objects:
         other.select_set(other == obj)
     bpy.ops.object.delete()
+
+
+def add_rigid_body(obj):
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.rigidbody.object_add()
 
 
 def set_all(struct, **values):
@@ -30,6 +35,12 @@ MISTAKES = {
     'the species "Owls"': lambda flock, box: add_role(flock, "LEADER", box, species="Owls"),
     "Lowest speed": lambda flock, box: set_all(flock.volery, use_speed_min=True, speed_min=50),
     "give a mesh the role Perch": lambda flock, box: set_all(flock.volery, perch_share=0.5),
+    'Frame 3: Obstacle "Box" has a transform': lambda flock, box: animate(box, "scale", {2: (1, 1, 1), 3: (1e30, 1, 1)}),
+    "Bake to Keyframes": lambda flock, box: add_rigid_body(box),
+    'Container "Box" has no room inside': lambda flock, box: (set_all(flock.volery.roles[0], kind="CONTAINER"),
+                                                              set_all(box, scale=(1, 1, 0))),
+    'avoids the species "Owls"': lambda flock, box: set_all(flock.volery.species[0], avoids="Owls"),
+    "A species' name must": lambda flock, box: set_all(flock.volery.species[0], name="1,2"),
     "scale of 0": lambda flock, box: setattr(flock, "scale", (1, 0, 1)),
     '"Volery Points" was removed': lambda flock, box: flock.modifiers.remove(flock.modifiers[0]),
     'body of "Pigeons" has no object': lambda flock, box: set_all(flock.volery.species[0], body="OBJECT"),
@@ -86,6 +97,14 @@ def test_repair_puts_back_a_modifier(index):
     flock.modifiers.remove(flock.modifiers[index])
     bpy.ops.volery.repair()
     assert positions(flock, 3.25) == before and flock.volery.message == ""
+
+
+def test_deleted_points_and_poses_come_back():
+    flock = add_flock()
+    before = drawn_sizes(flock, 3)
+    flock.data.clear_geometry()
+    bpy.data.objects.remove(next(obj for obj in bpy.data.objects if obj.name.startswith(".volery pose 000030")))
+    assert drawn_sizes(flock, 3) == before
 
 
 def test_a_flock_of_none_is_empty_live_and_baked():

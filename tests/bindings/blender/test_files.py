@@ -21,6 +21,7 @@ def asymmetric_shot():
     animate(tower, "rotation_euler", {11: (0, 0.1, 0.2), 40: (0.3, 0.1, 1)})
     animate(hawk, "location", {11: (900, 0, 900), 40: (-300, 200, 600)})
     add_role(flock, "PERCH", tower)
+    animate(tower, "scale", {20: (100, 200, 400), 24: (150, 200, 300)})
     sail = add_box("Sail", (-300, 100, 700), (100, 150, 100))
     sail.modifiers.new("Wave", "WAVE")
     add_role(flock, "OBSTACLE", sail, deforms=True)
@@ -97,6 +98,15 @@ def test_a_bake_shows_what_played_live(monkeypatch, chunk):
     assert matrices(flock, 24) != live[5][0] and not any("bake" in mesh.name for mesh in bpy.data.meshes)
 
 
+def test_a_bake_lasts_to_the_end_of_stretched_time():
+    flock = add_flock()
+    live = positions(flock, 48)
+    bpy.context.scene.render.frame_map_old = 200
+    assert positions(flock, 24) == live
+    bpy.ops.volery.bake()
+    assert positions(flock, 24) == live
+
+
 def test_a_cancelled_bake_leaves_the_earlier_one():
     flock = add_flock()
     bpy.ops.volery.bake()
@@ -167,6 +177,18 @@ def test_a_duplicate_is_a_flock_of_its_own(linked, baked):
     bpy.ops.volery.free_bake()
     copy.volery.count, copy.volery.species[0].body = 7, "FISH"
     assert len(matrices(copy, 11)) == 7 and matrices(flock, 10) == before
+
+
+def test_an_appended_flock_brings_its_bake_and_no_stray_objects(tmp_path):
+    flock = add_flock()
+    add_role(flock, "OBSTACLE", add_box("Box", (4, 0, 0), (1, 1, 1)))
+    bpy.ops.volery.bake()
+    before = matrices(flock, 6)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "other.blend"), copy=True)
+    bpy.data.objects["Flock"].name = "First"
+    bpy.ops.wm.append(directory=str(tmp_path / "other.blend/Object"), filename="Flock")
+    assert matrices(bpy.data.objects["Flock"], 6) == before
+    assert sorted(bpy.context.scene.objects.keys()) == ["Box", "Box.001", "First", "Flock"]
 
 
 def test_the_zip_names_one_version_and_its_platforms():

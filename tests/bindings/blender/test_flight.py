@@ -133,6 +133,7 @@ def test_the_panels_parameters_have_help_and_only_live_ones_take_keyframes():
     assert all(rows[parameter.name].description for parameter in module("table").parameters())
     assert rows["perch_share"].is_animatable and not rows["seed"].is_animatable
     assert (rows["speed_max"].unit, rows["vision_radius"].unit) == ("VELOCITY", "LENGTH")
+    assert rows["obstacles_look_ahead"].unit == "TIME_ABSOLUTE" and "Perching" in rows["start_perched"].description
 
 
 def test_boids_stay_out_of_a_hidden_obstacle_that_moves_and_turns():
@@ -165,6 +166,32 @@ def test_an_obstacle_that_deforms_is_read_in_every_frame():
     assert sum(inside(box, point, 1.99) for point in positions(flock, 40)) > 10
     role.deforms = True
     assert not any(inside(box, point, 1.99) for point in positions(flock, 40))
+
+
+@pytest.mark.parametrize("first, last", [((1, 1, 1), (5, 0.5, 3)), ((2, 0, 2), (2, 3, 2)), ((1, 1, 1), (-4, 2, 2))])
+def test_an_obstacle_that_is_stretched_along_one_axis_has_its_true_shape(first, last):
+    flock, box = add_flock(count=200, home_radius=1, home_weight=5), add_box("Box", (0, 0, 0), first)
+    flock.volery.use_obstacles_margin, flock.volery.obstacles_margin = True, 0.05
+    box.rotation_euler = (0.4, 0.2, 1)
+    animate(box, "scale", {1: first, 20: last})
+    add_role(flock, "OBSTACLE", box)
+    for frame in (30, 45):
+        points = positions(flock, frame)
+        assert not any(inside(box, point, -1e-3) for point in points) and flock.volery.message == ""
+    assert any(inside(box, point, 0.15) for point in points)
+
+
+def test_boids_follow_a_shape_that_deforms():
+    flock, box = add_flock(), add_box("Box", (0, 0, 0), (2, 2, 2))
+    box.shape_key_add()
+    leaning = box.shape_key_add()
+    for point in leaning.data:
+        point.co.x += 3 * (point.co.z + 1)
+    animate(leaning, "value", {60: 0, 100: 1})
+    add_role(flock, "SHAPE", box, deforms=True)
+    points = positions(flock, 190)
+    assert all(abs(max(abs(x - 3 * (z + 2)), abs(y), abs(z)) - 2) < 0.4 for x, y, z in points)
+    assert max(x for x, _, _ in points) > 10
 
 
 def test_fish_start_and_stay_in_a_tank_that_is_far_from_their_object():
