@@ -35,22 +35,25 @@ async function writeScripts(version) {
   const banner = { js: `/*! Volery ${version}, MIT licence */` };
   const script = async (entry, inlined, options) =>
     (await bundle(join(src, `${entry}.ts`), inlined, { banner, ...options }))(".js");
-  const moduleOf = (name) => ({ "volery:wasm": packModule(join(modules, `${name}.wasm`)) });
   const worker = await script("element/worker");
   const plugins = [outside(/^volery:assets$/, "volery-assets.js")];
-  write("volery.js", await script("index", moduleOf("core"), { format: "esm", keepNames: true, plugins }));
+  // Node prints the whole line that threw, so lines are short, and the module has one of its own.
+  const { base64, size } = packModule(join(modules, "core.wasm"));
+  const inlined = { "volery:wasm": { base64: "@", size } };
+  const core = await script("index", inlined, { format: "esm", keepNames: true, lineLimit: 200, plugins });
+  write("volery.js", core.replace(/base64:\s*"@"/, `base64:\n"${base64}"\n`));
   write("volery-assets.js", `export default ${JSON.stringify(sceneModules()["volery:assets"])};\n`);
   write(
     "volery-flock.js",
-    await script("element/index", { ...moduleOf("element"), "volery:worker": worker }),
+    await script("element/index", { "volery:wasm": packModule(join(modules, "element.wasm")), "volery:worker": worker }),
   );
   const options = {
     format: "esm",
     minify: false,
+    absWorkingDir: home,
     external: ["three"],
     // So that there is one module and one class World.
     plugins: [outside(/^\.\.?\/(index|error)$/, "volery.js")],
-    absWorkingDir: home,
   };
   write("volery-three.js", await script("three/index", {}, options));
 }

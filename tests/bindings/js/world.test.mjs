@@ -177,6 +177,36 @@ test("a matrix puts a model's nose along its boid's velocity, between two steps"
   }
 });
 
+test("instances are in the order of ids, with gaps among the ids or without", async () => {
+  const world = await small({ count: 1500 });
+  for (const change of [
+    () => {},
+    () => world.command("erase_boids", { x: 500, y: 300, radius: 200 }),
+    () => world.place({ positions: [1, 2, 3, 4, 5, 6], velocities: [1, 0, 0, 1, 1, 1], ids: [4e9, 5, 70] }),
+  ]) {
+    change();
+    world.step(3);
+    const positions = new Float32Array(3 * world.count);
+    world.instances({ positions });
+    assert.deepEqual(
+      positions.filter((_, at) => at % 3 < 2),
+      world.positions(),
+    );
+  }
+  assert.throws(
+    () => world.place({ positions: [1, 2], velocities: [1, 0], ids: [2 ** 32 - 1] }),
+    VoleryError,
+  );
+});
+
+test("an error that nobody catches is printed in a few lines", () => {
+  const code = 'import { createWorld } from "volery"; await createWorld("dsuk");';
+  assert.throws(
+    () => node(code),
+    ({ stderr }) => stderr.includes('did you mean "dusk"') && stderr.length < 2000,
+  );
+});
+
 test("a force, a move and a placement reach the boid that they are meant for", async () => {
   const [pushed, left] = [await small(), await small()];
   for (const world of [pushed, left]) world.step(10);
