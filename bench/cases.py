@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import Callable, Iterator
 
-from . import film_memory, flights, frame, growth, inside, javascript
+from . import film_memory, flights, frame, growth, inside, javascript, meshes
 from .builds import other_build
 from .peers import compare
 from .program import VOLERY, Row, call_json
@@ -63,6 +63,7 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
                  "sweep"):
         yield of_the_program(case)
     yield single("frame", lambda: frame.measure(count))
+    yield single("meshes", meshes.measure)
     yield single("profile", lambda: inside.profile(count))
     yield single("lanes", lambda: inside.lanes(count))
     yield single("javascript", lambda: javascript.measure(count))

@@ -165,6 +165,14 @@ def growth(results: Results) -> str:
           rounded(trial.figure("memory_ratio").mean)] for trial in results.trials("growth/sizes")])
 
 
+def meshes(results: Results) -> str:
+    return table(["triangles", "time over open water's", "the same, turning", "seconds until ready",
+                  "peak MB", "MB kept"],
+                 [[f"{trial['triangles']:,}", *map(trial.figure, (
+                     "step_ratio", "turning_ratio", "ready_seconds", "peak_megabytes", "kept_megabytes"))]
+                  for trial in results.trials("meshes")])
+
+
 def ranges(results: Results) -> str:
     return table(["search", "boids", "steps", "seconds", "control", "time over the control's"],
                  [[trial["name"], f"{trial['count']:,}", trial["steps"],
@@ -210,6 +218,7 @@ MAKERS: dict[str, Callable[[Results], str]] = {
                                            sweep, frame, peers, profile, lanes, growth, headline)},
     "javascript": javascript,
     "growth/ranges": ranges,
+    "meshes": meshes,
     "world models": against_standard("world", "models"),
     "clump wide sparse": against_standard("clump", "wide", "sparse"),
     "measures": beside_a_step("measures", "work"),
