@@ -123,15 +123,26 @@ bool vl_build_distance_field(const volery_allocator *allocator, Mesh *mesh) {
     return true;
 }
 
-MeshSide vl_mesh_side(const Mesh *mesh, const float point[3]) {
-    const DistanceField *field = &mesh->field;
+/* NULL beyond the grid. */
+static const FieldCell *cell_at(const DistanceField *field, const float point[3]) {
     size_t index = 0;
     for (int axis = 2; axis >= 0; axis--) {
         const float coordinate = axis == 1 ? maximum(point[1], field->floor) : point[axis];
         const float place = (coordinate - field->first[axis]) / field->spacing + 0.5F;
-        if (!(place >= 0 && place < (float)field->size[axis])) return SIDE_OUTSIDE;
+        if (!(place >= 0 && place < (float)field->size[axis])) return NULL;
         index = index * (size_t)field->size[axis] + (size_t)place;
     }
-    const MeshSide side = side_in(&field->cells[index]);
-    return side == SIDE_UNKNOWN ? vl_mesh_side_by_rays(mesh, point) : side;
+    return &field->cells[index];
+}
+
+MeshSide vl_mesh_side(const Mesh *mesh, const float point[3]) {
+    const FieldCell *cell = cell_at(&mesh->field, point);
+    if (!cell) return SIDE_OUTSIDE;
+    return side_in(cell) == SIDE_UNKNOWN ? vl_mesh_side_by_rays(mesh, point) : side_in(cell);
+}
+
+float vl_mesh_clearance(const Mesh *mesh, const float point[3]) {
+    const FieldCell *cell = cell_at(&mesh->field, point);
+    const float spacing = mesh->field.spacing;
+    return cell ? certain_distance(cell->distance, spacing) - HALF_DIAGONAL * spacing : 0;
 }

@@ -4,6 +4,7 @@
 #define VOLERY_GEOMETRY_DISTANCE_FIELD_H
 
 #include "base/memory.h"
+#include "simd/wide.h"
 
 /* Where a point lies among the closed surfaces of a mesh. */
 typedef enum MeshSide {
@@ -25,6 +26,12 @@ typedef struct FieldCell {
 #define FIELD_BAND 2.0F
 #define FIELD_STRETCH 1.14F
 #define FIELD_SLACK 1.9F
+
+/* A lower bound on the true distance from a cell's centre. */
+INLINE wide certain_distance(wide distance, wide spacing) {
+    const wide far = mul(sub(distance, mul(splat(FIELD_SLACK), spacing)), splat(1 / FIELD_STRETCH));
+    return mul(maximum(minimum(distance, mul(splat(FIELD_BAND), spacing)), far), splat(0.99F));
+}
 
 typedef struct DistanceField {
     FieldCell *cells; /* x runs fastest */

@@ -33,11 +33,16 @@ static bool is_solid_at(const Obstacle *obstacle, vec offset) {
     return vl_mesh_side(obstacle->mesh, point.at) != (inverted ? SIDE_INSIDE : SIDE_OUTSIDE);
 }
 
+static bool is_within_skin(const Obstacle *obstacle, vec offset) {
+    const float *scale = obstacle->shown.scale, least = minimum(minimum(scale[0], scale[1]), scale[2]);
+    if (obstacle->mesh &&
+        least * vl_mesh_clearance(obstacle->mesh, local_point(obstacle, offset).at) > obstacle->skin)
+        return false;
+    return vl_faceted_nearest(obstacle, offset.at, obstacle->skin, (float[3]){0});
+}
+
 float vl_faceted_overlap(const Obstacle *obstacle, vec offset) {
-    vec away;
-    const bool overlaps =
-        vl_faceted_nearest(obstacle, offset.at, obstacle->skin, away.at) || is_solid_at(obstacle, offset);
-    return overlaps ? -obstacle->skin : 0;
+    return is_within_skin(obstacle, offset) || is_solid_at(obstacle, offset) ? -obstacle->skin : 0;
 }
 
 Surface vl_faceted_surface(const Obstacle *obstacle, vec offset) {
@@ -49,6 +54,7 @@ Surface vl_faceted_surface(const Obstacle *obstacle, vec offset) {
 }
 
 static bool cast_locally(const Obstacle *obstacle, vec from, vec to, float *share, vec *normal) {
+    if (obstacle->mesh && vl_mesh_clearance(obstacle->mesh, from.at) > length(minus(to, from))) return false;
     MeshHit hit;
     if (!(obstacle->mesh ? vl_mesh_cast(obstacle->mesh, from.at, to.at, &hit)
                          : vl_polygon_cast(polygon_of(obstacle), from.at, to.at, &hit)))
@@ -65,8 +71,7 @@ bool vl_faceted_cast(const Obstacle *obstacle, vec from, vec to, float *share, v
 
 bool vl_faceted_blocks(const Obstacle *obstacle, vec from, vec to) {
     vec way;
-    return vl_faceted_nearest(obstacle, to.at, obstacle->skin, way.at) ||
-           vl_faceted_cast(obstacle, from, to, &(float){0}, &way);
+    return is_within_skin(obstacle, to) || vl_faceted_cast(obstacle, from, to, &(float){0}, &way);
 }
 
 bool vl_faceted_admits(const Obstacle *obstacle, vec offset) {

@@ -62,6 +62,9 @@ bool vl_mesh_cast(const Mesh *mesh, const float from[3], const float to[3], Mesh
 
 MeshSide vl_mesh_side(const Mesh *mesh, const float point[3]);
 
+/* A quick lower bound on the distance to the surface. It may be 0 or less anywhere. */
+float vl_mesh_clearance(const Mesh *mesh, const float point[3]);
+
 /* Whether the mesh lies round a point on most sides, as a tank without a lid does. */
 bool vl_mesh_surrounds(const Mesh *mesh, const float point[3]);
 

@@ -38,12 +38,9 @@ INLINE Sensed read_field(const Obstacle *obstacle, vec offset, float least_scale
     EACH_AXIS(axis) normal.at[axis] = mul(normal.at[axis], splat(least_scale / obstacle->shown.scale[axis]));
     const vec away = plus(beyond, times(ratio(mul(height, splat(least_scale)), dot(normal, normal)), normal));
 
-    const wide certain =
-        maximum(minimum(distance, mul(splat(FIELD_BAND), spacing)),
-                mul(sub(distance, mul(splat(FIELD_SLACK), spacing)), splat(1 / FIELD_STRETCH)));
     const wide gap = length(away);
     return (Sensed){gap, to_world_axes(obstacle, direction(away, gap)),
-                    mul(sub(mul(certain, splat(0.99F)), length(in_cell)), splat(least_scale))};
+                    mul(sub(certain_distance(distance, spacing), length(in_cell)), splat(least_scale))};
 }
 
 static void ask_tree(const Obstacle *obstacle, vec offset, mask lanes, float reach, Sensed *sensed) {

@@ -7,7 +7,7 @@
 
 enum { MAX_AGENTS = 90, MAX_RECORDS = 4 };
 
-static words spell(const char *format, ...) LIKE_PRINTF(1);
+static words spell(const char *format, ...) FORMAT_AT(1);
 static words spell(const char *format, ...) {
     words spelled;
     va_list arguments;

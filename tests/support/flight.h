@@ -14,11 +14,11 @@
 #include "support/vector.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define LIKE_PRINTF(place) __attribute__((format(printf, place, (place) + 1)))
+#define FORMAT_AT(place) __attribute__((format(printf, place, (place) + 1)))
 
 /* Fails the test with a message unless the condition holds. */
 #define expect(condition, ...) ((condition) ? (void)0 : fail_test(__FILE__, __LINE__, __VA_ARGS__))
-_Noreturn void fail_test(const char *file, int line, const char *format, ...) LIKE_PRINTF(3);
+_Noreturn void fail_test(const char *file, int line, const char *format, ...) FORMAT_AT(3);
 
 #define expect_near(actual, wanted, tolerance)                                                               \
     expect(fabs((actual) - (wanted)) <= (tolerance), "%s is %.9g, not %.9g", #actual, (double)(actual),      \
@@ -49,14 +49,14 @@ bool has_key(const test_variant *variant, const char *key);
 void only_for(const test_variant *variant, const char *models);
 
 /* Applies settings such as "count=3 world.edges=wrap". Keys that the scene's model lacks are skipped. */
-void set_all(volery_scene *scene, const char *format, ...) LIKE_PRINTF(2);
+void set_all(volery_scene *scene, const char *format, ...) FORMAT_AT(2);
 
 /* The same plain scene for every model: 40 boids on a torus of side 100, with 360 degree vision to 10,
  * separation within 4, weights of 1, speeds from 0.25 to 1, a dt of 1, and no noise or turn limit. */
 volery_scene *plain_scene(const test_variant *variant, const volery_allocator *allocator);
 
 /* The plain scene, with some settings changed, as a world. */
-volery_world *plain_world(const test_variant *variant, const char *format, ...) LIKE_PRINTF(2);
+volery_world *plain_world(const test_variant *variant, const char *format, ...) FORMAT_AT(2);
 
 /* Makes a world of the scene, and destroys the scene. */
 volery_world *world_from(volery_scene *scene);

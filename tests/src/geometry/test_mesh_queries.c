@@ -63,6 +63,7 @@ static void distances_crossings_and_sides_are_those_of_brute_force(void **state)
             expect_near(length(vector_of_floats(away)), distance, 1e-5 * distance);
             assert_false(
                 vl_mesh_nearest(made.mesh, (const float[3]){1, 1, 1}, from, (float)(0.99 * distance), away));
+            assert_true(vl_mesh_clearance(made.mesh, from) <= distance);
 
             MeshHit hit = {0};
             assert_int_equal(vl_mesh_cast(made.mesh, from, to, &hit), share <= 1);
