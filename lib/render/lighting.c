@@ -7,7 +7,6 @@
 #define SKY_STRENGTH 0.42f
 #define CAUSTICS_ACROSS 70.0f /* radians along the box's longest side */
 #define SHAFT_STRENGTH 0.5f
-enum { SHAFT_SAMPLES = 48 };
 enum { CAUSTIC_PERIOD = 400 }; /* steps */
 
 static Color color_times(Color color, float factor) { return color_mix((Color){0}, color, factor); }
@@ -49,13 +48,6 @@ Lighting lighting_of(const Shot *shot) {
     return lighting;
 }
 
-/* Near a sine, with the period FULL_TURN, and several times as quick. */
-static float wave(float angle) {
-    const float turns = angle * (1 / FULL_TURN), part = turns - (float)(int)clamp(turns, -1e9f, 1e9f);
-    const float centered = part - copysignf(0.5f, part);
-    return 16 * centered * (fabsf(centered) - 0.5f);
-}
-
 /* A net of bright lines, where two sums of warped waves pass through zero. */
 static float caustics_at(const Lighting *lighting, const float point[3]) {
     const float time = lighting->caustic_phase, scale = lighting->caustic_scale;
@@ -93,44 +85,6 @@ Color body_light(const Shot *shot, Color color, float shine) {
                   color_plus(color_mix(lighting->sky, lighting->bounce, 0.5f), lighting->sun, 0.8f * shine));
 }
 
-/* Waves overhead streak the light. The streaks go by a ray's bearing as the sun sees it, so that they stay
- * sharp in the picture, where a pattern in space would average out along the ray. */
-static float streak_at(float bearing, float time) {
-    const float streak = 0.55f + 0.2f * wave(17 * bearing + time) + 0.15f * wave(43 * bearing - 2 * time) +
-                         0.1f * wave(101 * bearing + 3 * time);
-    return streak * streak;
-}
-
-/* The sunlit length of a pixel's ray up to `depth`, in depth ranges, times its streak. */
-static float shafts_along(const Scenery *scenery, const Ray *ray, float depth, float jitter) {
-    const Camera *camera = &scenery->camera;
-    const ShadowMap *shadows = &scenery->shadows;
-    const float first = maxf(-1 / camera->nearness, -camera->depth_range);
-    const float stride = maxf(minf(depth, camera->depth_range) - first, 0) / SHAFT_SAMPLES;
-    Projection ends[2];
-    for (int end = 0; end < 2; end++) {
-        float point[3];
-        for (int axis = 0; axis < 3; axis++)
-            point[axis] = ray->start[axis] + (first + stride * (jitter + (float)end)) * ray->direction[axis];
-        ends[end] = camera_project(&shadows->camera, point);
-    }
-    const Projection step = {ends[1].x - ends[0].x, ends[1].y - ends[0].y, ends[1].depth - ends[0].depth, 0};
-    Projection at = ends[0];
-    int lit = 0;
-    for (int sample = 0; sample < SHAFT_SAMPLES;
-         sample++, at.x += step.x, at.y += step.y, at.depth += step.depth)
-        if (minf(at.x, at.y) >= 0 && maxf(at.x, at.y) < SHADOW_SIDE)
-            lit += shadows->depths[(int)at.y * SHADOW_SIDE + (int)at.x] >= at.depth;
-    return (float)lit * stride / camera->depth_range *
-           streak_at(atan2f(step.y, step.x), scenery->lighting.caustic_phase);
-}
-
-/* A 4 x 4 ordered dither, which turns the steps between samples into a fine grain. */
-static float jitter_at(float x, float y) {
-    const unsigned column = (unsigned)x, row = (unsigned)y, mixed = column ^ row;
-    return ((float)((mixed & 1) << 3 | (row & 1) << 2 | (mixed & 2) | (row & 2) >> 1) + 0.5f) / 16;
-}
-
 /* Unlike a boid, a surface goes on fading beyond the far side of the box, so that the ground ends in a
  * horizon.
  */
@@ -150,8 +104,8 @@ Color scenery_shade(const DrawList *list, const Solid *solid, float x, float y, 
     const Color hazed =
         color_mix(draw_list_sky(list, y), lit_by(solid->color, light_at(scenery, point, hit)), clear);
     if (shafts == 0) return hazed;
-    const float scattered = SHAFT_STRENGTH * shafts * minf(10 * clear, 1) *
-                            shafts_along(scenery, &ray, hit->depth, jitter_at(maxf(x, 0), maxf(y, 0)));
+    const float scattered =
+        SHAFT_STRENGTH * shafts * minf(10 * clear, 1) * shafts_at(scenery, x, y, hit->depth);
     return lit_by((Color){1, 1, 1}, color_plus(hazed, lit_by(scenery->lighting.sky, scenery->lighting.sun),
                                                scattered / SKY_STRENGTH));
 }

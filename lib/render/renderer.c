@@ -193,7 +193,7 @@ static bool compose_frame(Renderer *renderer, volery_world *world, bool plain) {
     if (!overlay_read(&renderer->overlay, &renderer->look, world) ||
         !obstacle_list_read(&renderer->obstacles, world, &renderer->look) ||
         !scenery_build(&renderer->scenery, &renderer->obstacles, &shot, &region) ||
-        !scenery_bin_triangles(&renderer->scenery, shot.width, shot.height) ||
+        !scenery_prepare_painting(&renderer->scenery, shot.width, shot.height, world) ||
         !drawing_compose(&renderer->drawing, &shot, world))
         return false;
     if (renderer->scenery.count > 0) renderer->drawing.lists->scenery = &renderer->scenery;

@@ -148,6 +148,7 @@ void scenery_free(Scenery *scenery) {
     free(scenery->solids);
     free(scenery->shadows.depths);
     free(scenery->shadows.flock);
+    free(scenery->shafts.nodes);
     free(scenery->triangles);
     free(scenery->band_starts);
     free(scenery->band_triangles);

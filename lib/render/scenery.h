@@ -51,6 +51,13 @@ typedef struct ShadowMap {
 
 enum { SHADOW_SIDE = 1024 };
 
+typedef struct ShaftGrid {
+    struct ShaftNode *nodes;
+    size_t capacity;
+    int columns, rows;
+    float cell; /* in pixels */
+} ShaftGrid;
+
 /* What shading needs, worked out once for a frame. */
 typedef struct Lighting {
     float toward[3];        /* the unit vector to the light */
@@ -76,7 +83,8 @@ typedef struct Scenery {
     Lighting lighting;
     ShadowMap shadows;
 
-    /* From scenery_bin_triangles. */
+    /* From scenery_prepare_painting. */
+    ShaftGrid shafts;
     SeenTriangle *triangles;
     uint32_t *band_starts, *band_triangles;
     size_t triangle_count, triangle_capacity, band_capacity, entry_capacity;
@@ -88,8 +96,8 @@ struct Shot;
  * the list's corners. This and the next return false when out of memory. */
 bool scenery_build(Scenery *scenery, const ObstacleList *list, const struct Shot *shot, const Region *shown);
 
-/* Sorts the meshes' triangles into bands of rows. Painting needs it, unless the GPU does that. */
-bool scenery_bin_triangles(Scenery *scenery, int width, int height);
+/* Sorts the meshes' triangles into bands of rows, and marches the shafts of light. The GPU needs neither. */
+bool scenery_prepare_painting(Scenery *scenery, int width, int height, volery_world *workers);
 void scenery_free(Scenery *scenery);
 
 PixelRect solid_bounds(const Camera *camera, const Solid *solid);

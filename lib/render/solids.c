@@ -70,7 +70,7 @@ bool solid_raycast(const Camera *camera, const Solid *solid, float x, float y, R
     const PixelRect *bounds = &solid->bounds;
     if (x < bounds->left || x > bounds->right || y < bounds->top || y > bounds->bottom) return false;
     const volery_obstacle *obstacle = &solid->obstacle;
-    const Ray ray = camera_ray(camera, x, y);
+    const Ray ray = camera_ray(camera, solid->is_ground ? camera->middle_x : x, y);
     RayInterval interval = {.entry.depth = -INFINITY, .exit.depth = INFINITY};
     float start[3];
     for (int axis = 0; axis < 3; axis++) {

@@ -1,5 +1,6 @@
 /* Paints the scenery of a 3D view. It finds the nearest surface at four samples in each pixel, and then
  * shades each surface once for the pixel. */
+#include "lib/render/lighting.h"
 #include "lib/render/triangles.h"
 
 #include <math.h>
@@ -28,7 +29,7 @@ static bool list_seen_triangles(Scenery *scenery, uint32_t index, float width, f
     return true;
 }
 
-bool scenery_bin_triangles(Scenery *scenery, int width, int height) {
+static bool bin_triangles(Scenery *scenery, int width, int height) {
     scenery->triangle_count = 0;
     for (uint32_t index = 0; index < scenery->count; index++)
         if (solid_is_mesh(&scenery->solids[index]) &&
@@ -54,6 +55,11 @@ bool scenery_bin_triangles(Scenery *scenery, int width, int height) {
         for (size_t band = seen[index].first_band; band <= seen[index].last_band; band++)
             entries[starts[band + 1]++] = index;
     return true;
+}
+
+bool scenery_prepare_painting(Scenery *scenery, int width, int height, volery_world *workers) {
+    return bin_triangles(scenery, width, height) && (scenery->look->shafts == 0 || scenery->count == 0 ||
+                                                     shafts_update(scenery, width, height, workers));
 }
 
 /* A triangle, with its mesh's view. Both are kept while the next triangle asked for is the same. */
@@ -116,12 +122,31 @@ static void trace_solid(const Scenery *scenery, size_t index, int band, int widt
             }
 }
 
+/* The camera never rolls, so the ground has one depth along a row. */
+static void trace_ground(const Scenery *scenery, size_t index, int band, int width, SurfaceSample *samples) {
+    const Camera *camera = &scenery->camera;
+    for (int row = 0; row < SCENERY_BAND_ROWS; row++)
+        for (int sample = 0; sample < SCENERY_SAMPLES; sample++) {
+            RayHit hit;
+            if (!solid_raycast(camera, &scenery->solids[index], 0,
+                               (float)(band * SCENERY_BAND_ROWS + row) + sample_offsets[sample][1], &hit))
+                continue;
+            const SurfaceSample ground = {depth_key(camera, hit.depth),
+                                          (uint32_t)(scenery->triangle_count + index * FACES + FACE_ROUND)};
+            SurfaceSample *nearest = samples + (ptrdiff_t)row * width * SCENERY_SAMPLES + sample;
+            for (int column = 0; column < width; column++, nearest += SCENERY_SAMPLES)
+                if (ground.key < nearest->key) *nearest = ground;
+        }
+}
+
 void scenery_trace_band(const Scenery *scenery, int band, int width, SurfaceSample *samples) {
     for (size_t index = 0; index < (size_t)width * SCENERY_BAND_ROWS * SCENERY_SAMPLES; index++)
         samples[index] = (SurfaceSample){INFINITY, UINT32_MAX};
     if (scenery->triangle_count > 0) trace_triangles(scenery, band, width, samples);
     for (size_t index = 0; index < scenery->count; index++)
-        if (!solid_is_mesh(&scenery->solids[index])) trace_solid(scenery, index, band, width, samples);
+        if (!solid_is_mesh(&scenery->solids[index]))
+            (scenery->solids[index].is_ground ? trace_ground : trace_solid)(scenery, index, band, width,
+                                                                            samples);
 }
 
 static Color shade_owner(const DrawList *list, TriangleCache *cache, uint32_t owner, float x, float y) {

@@ -38,12 +38,12 @@ async function captured(tab, opaque = false) {
   return Buffer.from(text, "base64");
 }
 
-function rendered(keys, steps) {
+function rendered(keys, steps, scene = "flocking") {
   const path = join(scratch, "still.png");
   const settings = Object.entries(keys).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
   volery(
     "render",
-    "flocking",
+    scene,
     "-o",
     path,
     "--steps",
@@ -172,7 +172,7 @@ const LOOKS = {
   "a focus boid": { "look.focus": 7, "vision.radius": 150, "camera.zoom": 1.2 },
 };
 
-const QUICK_LOOKS = ["long trails on a torus", "birds", "species", "deep obstacles", "a focus boid"];
+const QUICK_LOOKS = ["long trails on a torus", "birds", "species", "a polygon in a round arena", "deep obstacles", "a focus boid"];
 
 /** The last of `names` must be the focus boid. */
 async function checkLooks(tab, names) {
@@ -244,18 +244,26 @@ async function checkGrownMemory(tab) {
   assert.ok(countOf(await captured(tab), SKY) < (WIDTH * HEIGHT) / 2);
 }
 
+async function loseContext(canvas) {
+  await canvas.evaluate((node) =>
+    (window.loser = node.getContext("webgl2").getExtension("WEBGL_lose_context")).loseContext(),
+  );
+  await canvas.waitFor({ state: "hidden" });
+}
+
+async function restoreContext(canvas) {
+  await canvas.evaluate(() => window.loser.restoreContext());
+  await canvas.waitFor({ state: "visible" });
+}
+
 async function checkLostContext(tab) {
   await tab.open(SMALL);
   await tab.step(30);
   const before = await captured(tab);
   const canvas = tab.page.locator(".stage-frame canvas").first();
-  await canvas.evaluate((node) =>
-    (window.loser = node.getContext("webgl2").getExtension("WEBGL_lose_context")).loseContext(),
-  );
-  await canvas.waitFor({ state: "hidden" });
+  await loseContext(canvas);
   assert.ok(unlikeness(before, await captured(tab)) < TOLERANCE, "the processor stands in meanwhile");
-  await tab.page.evaluate(() => window.loser.restoreContext());
-  await canvas.waitFor({ state: "visible" });
+  await restoreContext(canvas);
   assert.ok(before.equals(await captured(tab)));
 }
 
@@ -343,6 +351,32 @@ pageTest(
   async (tab) => {
     await arrive(tab);
     await checkLooks(tab, Object.keys(LOOKS));
+  },
+  { viewport, slow: true },
+);
+
+/** Scenery fills these pictures, so they are judged by the mean difference of a channel, in levels. */
+async function checkScenery(tab, scene, keys) {
+  await tab.open(scene, keys);
+  await tab.step(5);
+  const [pixels, wanted] = [await captured(tab), rendered(keys, 5, scene)];
+  const miss = pixels.reduce((sum, byte, at) => sum + Math.abs(byte - wanted[at]), 0) / (3 * WIDTH * HEIGHT);
+  assert.ok(miss < 3, `${scene} is off by ${miss}`);
+  return pixels;
+}
+
+pageTest(
+  "meshes and terrain are lit as the program lights them, and come back after the GPU is lost",
+  async (tab) => {
+    await arrive(tab);
+    await checkScenery(tab, "cave", { count: 100 });
+    const before = await checkScenery(tab, "roost", { count: 100 });
+    const canvas = tab.page.locator(".stage-frame canvas").first();
+    assert.ok(await canvas.isVisible(), "the GPU gave up");
+    await loseContext(canvas);
+    await checkScenery(tab, "roost", { count: 100 });
+    await restoreContext(canvas);
+    assert.ok(before.equals(await captured(tab)));
   },
   { viewport, slow: true },
 );

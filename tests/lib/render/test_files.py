@@ -52,7 +52,7 @@ def test_gif_frame_is_close_to_the_still_of_that_step(tmp_path, sky):
 
 def test_gif_sky_gradient_has_no_bands(tmp_path):
     look = ("--steps 0 --count 0 --size 20x400 --frames 1 "
-            "look.background=#5068a8 look.horizon=#ffb070")
+            "look.background=#5068a8 look.horizon=#ffb070 look.box=false")
     film, still = (render(tmp_path / name, look) for name in ("a.gif", "a.png"))
     assert np.abs(film - still).max() <= 2
 

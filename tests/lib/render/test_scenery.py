@@ -195,7 +195,7 @@ def test_svg_of_lit_meshes_looks_like_the_png(draw):
 
 
 def test_threads_do_not_change_lit_scenery(draw):
-    one, three = (draw([CUBE | {"rotation": TURN}], [(100, 300, 300)], {"ground": "#808080", "sun": {"pitch": 30}},
+    one, three = (draw([CUBE | {"rotation": TURN}], [(100, 300, 300)], {"ground": "#808080", "sun": {"pitch": 30, "shafts": 1}},
                        options=f"--steps 0 --threads {threads}") for threads in (1, 3))
     assert (one == three).all()
 

@@ -149,7 +149,7 @@ void web_figures(Viewport *viewport) {
 static bool paint_image(Viewport *viewport, const Image *image) {
     Drawing drawing = {0};
     Raster raster = {0};
-    bool ready = scenery_bin_triangles(&viewport->scenery, image->width, image->height) &&
+    bool ready = scenery_prepare_painting(&viewport->scenery, image->width, image->height, NULL) &&
                  drawing_compose(&drawing, &viewport->shot, NULL);
     if (ready && viewport->scenery.count > 0) drawing.lists->scenery = &viewport->scenery;
     ready = ready && raster_paint(&raster, drawing.lists, drawing.list_count, image, NULL);
