@@ -6,6 +6,7 @@
 
 /* A fish that coasts for very long keeps this share of speed.max, and so its heading. */
 #define SLOWEST_GLIDE 1e-4F
+#define SHORTEST_GLIDE 0.01F /* in coasting times; below it, 1 - exp(-x) loses its digits */
 #define LARGEST_TURN 1e4F
 
 enum {
@@ -31,13 +32,25 @@ INLINE wide time_to_kick(const Tile *tile, int i) {
     const wide wait = load_state(tile, i, BURST_WAIT);
     if (!any(but_not(first_lanes(LANES), started))) return wait;
     const wide phase = uniform(random_bits(tile->key, id_of(tile, i), BURST_DRAW_PHASE).first);
-    return choose(started, wait, mul(phase, trait(tile, i, BURST_DURATION)));
+    return choose(started, wait, sub(mul(phase, trait(tile, i, BURST_DURATION)), splat(tile->dt)));
+}
+
+/* The speed of the last kick. A fish that starts is given the one whose glide has its speed on average, so
+ * that a school taken from tracks keeps the speeds that it shares. */
+INLINE wide last_kick_speed(const Tile *tile, int i) {
+    const mask started = positive(load_state(tile, i, BURST_STARTED));
+    const wide peak = load_state(tile, i, BURST_PEAK);
+    if (!any(but_not(first_lanes(LANES), started))) return peak;
+    const wide glide =
+        maximum(divide(trait(tile, i, BURST_DURATION), trait(tile, i, BURST_DECAY)), splat(SHORTEST_GLIDE));
+    const wide implied = divide(mul(load(tile->speed + i), glide), sub(splat(1), fading(glide)));
+    return choose(started, peak, minimum(implied, speed_limit(tile, i)));
 }
 
 /* The turn that one neighbour asks for. */
 typedef struct NeighborTurn {
     vec attraction, alignment;
-    wide size2, peak; /* the peak is the speed of its last kick, or 0 before its first */
+    wide size2, peak; /* the peak is the speed of its last kick, or 0 before its first step */
     wide_int id;
 } NeighborTurn;
 
@@ -214,7 +227,7 @@ INLINE wide kick_speed(const Tile *tile, int i) {
                            gamma_factor(trait(tile, i, BURST_SPEED_SPREAD),
                                         mul(uniform_product(tile, i, BURST_DRAW_SPEED), third), 3));
     const RandomBits habit = random_bits(tile->key, id_of(tile, i), BURST_DRAW_HABIT);
-    const wide own = load_state(tile, i, BURST_PEAK), other = load(tile->strength[ALIGNMENT] + i);
+    const wide own = last_kick_speed(tile, i), other = load(tile->strength[ALIGNMENT] + i);
     const mask keeps = both(positive(own), less(uniform(habit.first), trait(tile, i, BURST_KEEP_SPEED))),
                copies = both(positive(other), less(uniform(habit.second), trait(tile, i, BURST_COPY_SPEED)));
     return minimum(choose(copies, other, choose(keeps, own, fresh)), speed_limit(tile, i));
@@ -227,7 +240,7 @@ void KERNEL(vl_update_burst_coast)(Tile *tile) {
         const wide drag = fading(divide(dt, trait(tile, i, BURST_DECAY)));
         const wide slowest = mul(splat(SLOWEST_GLIDE), trait(tile, i, TRAIT_SPEED_MAX));
         vec velocity = times(maximum(mul(drag, load(tile->speed + i)), slowest), heading_of(tile, i));
-        wide wait = time_to_kick(tile, i), peak = load_state(tile, i, BURST_PEAK);
+        wide wait = time_to_kick(tile, i), peak = last_kick_speed(tile, i);
         const mask kicks = at_most(wait, zero());
         if (any(kicks) || tile->force_log) {
             peak = choose(kicks, kick_speed(tile, i), peak);

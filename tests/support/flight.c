@@ -18,7 +18,8 @@ void fail_test(const char *file, int line, const char *format, ...) {
 bool use_test_device(volery_world *world) {
     static volery_device *device;
     volery_error error;
-    expect(device || volery_device_open(getenv("VOLERY_TEST_DEVICE"), NULL, &device, &error) == VOLERY_OK, "%s", error.message);
+    expect(device || volery_device_open(getenv("VOLERY_TEST_DEVICE"), NULL, &device, &error) == VOLERY_OK,
+           "%s", error.message);
     const volery_status status = volery_use_device(world, device, &error);
     expect(status == VOLERY_OK || strstr(error.message, "a device cannot"), "%s", error.message);
     return device && status == VOLERY_OK;
@@ -94,7 +95,8 @@ volery_scene *plain_scene(const test_variant *variant, const volery_allocator *a
             variant->model, variant->dimensions);
     set_all(scene, "start.layout=random start.heading=random neighbors.rule=metric noise.amount=0 "
                    "spin.temperature=0 spin.coupling=0.1 drone.sensor_noise=0 drone.renewal=2 drone.delay=4 "
-                   "drone.repulsion.radius=4");
+                   "drone.repulsion.radius=4 burst.duration=1e-6 burst.decay=1e9 burst.speed_spread=0 "
+                   "burst.keep_speed=0 burst.copy_speed=0");
     return scene;
 }
 

@@ -46,7 +46,8 @@ def test_writing_keeps_ids_and_species():
     assert world.hash == untouched.hash and world.species.any()
 
 
-MODELS = ["proportional", "reynolds", "unit", "blend", "vicsek", "couzin", "spin", "strombom", "drone"]
+MODELS = ["proportional", "reynolds", "unit", "blend", "vicsek", "couzin", "spin", "strombom", "drone",
+          "burst_coast"]
 WORLDS = [{"model": model} for model in MODELS] + [
     {"scene": name} for name in ("hunting", "two-species", "spin-turn")] + [
     {"steering.reaction_time": 5, "obstacles.count": 9}, {"world.edges": "open", "dimensions": 3}]

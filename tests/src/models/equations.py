@@ -148,3 +148,34 @@ def strombom(keys, x, v):
     h, (d, r) = unit(v), pairs(keys, x)
     centre = total(in_cone(keys, h, d) & (r < keys["vision"]["radius"]), d)
     return keys["speed"]["max"] * unit(h + keys["cohesion"]["weight"] * unit(centre) + wind(keys))
+
+
+def across(vector, h):
+    return vector - dot(vector, h) * h
+
+
+def cos_twice(cosine):
+    return np.cos(2 * np.arccos(np.clip(cosine, -1, 1)))
+
+
+def kick_heading(keys, x, v):
+    h, (d, r), own = unit(v), pairs(keys, x), keys["burst"]
+    seen, r, mine = neighbors(keys, x) & in_cone(keys, h, d), np.minimum(r, 1e9), h[:, None]
+    cos_psi, cos_phi = dot(mine, unit(d)), dot(mine, h[None])
+    attraction = (r / own["comfort"] - 1) / (1 + (r / own["attraction_range"])**2) * (1 - 0.33 * cos_psi)
+    alignment = (np.exp(-(r / own["alignment_range"])**2) * (1 + 0.3 * cos_twice(cos_phi))
+                 * (1 + 0.6 * cos_psi - 0.32 * cos_twice(cos_psi)))
+    turns = seen * (own["attraction"] * attraction * across(unit(d), mine)
+                    + own["alignment"] * alignment * across(h[None], mine))
+    turn = total((-size(turns)).argsort(axis=1).argsort(axis=1) < own["influential"], turns)
+    for gap, normal in surfaces(keys, x):
+        turn += (own["wall"] * np.exp(-(gap / own["wall_range"])**2) * (1 + 0.7 * cos_twice(dot(h, normal)))
+                 * across(normal, h))
+    turn += cap(across(wind(keys), h), np.pi / 2)
+    return np.cos(size(turn)) * h + np.sin(size(turn)) * unit(turn)
+
+
+def burst_coast(keys, x, v, kicks):
+    """For kicks of one speed. When a fish kicks is random, so `kicks` says which do."""
+    drag = np.exp(-keys["dt"] / keys["burst"]["decay"])
+    return np.where(kicks, keys["speed"]["max"] * np.sqrt(drag) * kick_heading(keys, x, v), drag * v)

@@ -1,7 +1,7 @@
 """Each step of the papers' models, without noise, is the one that their equations give."""
 import numpy as np
 import pytest
-from equations import Drone, Spin, box_of, couzin, pairs, size, strombom, surfaces, vicsek
+from equations import Drone, Spin, box_of, burst_coast, couzin, pairs, size, strombom, surfaces, vicsek
 from tracks import fly
 
 pytestmark = pytest.mark.parametrize("dimensions", (2, 3))
@@ -85,3 +85,17 @@ def test_drone(dimensions, settings):
                                        "world.edges": "bounce"}))
 def test_strombom(dimensions, settings):
     expect_flight(strombom, False, *fly("strombom", dimensions, 8, {"count": 60, **cube(16), **settings}))
+
+
+@pytest.mark.parametrize("settings", ({}, {"burst.influential": 3, "vision.angle": 200, **WIND}, NEAREST,
+                                      {"world.edges": "wrap", "vision.radius": 20, "burst.comfort": 8}))
+def test_burst_coast(dimensions, settings):
+    keys, x, v = fly("burst_coast", dimensions, 12,
+                     {"count": 40, **cube(60), "start.radius": 24, "noise.amount": 0, "burst.duration": 0.16,
+                      "burst.duration_spread": 0, "burst.speed_spread": 0, "burst.keep_speed": 0,
+                      "burst.copy_speed": 0, **settings})
+    kicks = size(v[1:]) > 0.97 * keys["speed"]["max"]
+    assert (kicks[1:-4] == kicks[5:]).all() and (kicks[1:5].sum(axis=0) == 1).all(), "a beat of four steps"
+    assert 0 < kicks[1].mean() < 0.5, "not in unison"
+    each_step = iter(kicks)
+    expect_flight(lambda *state: burst_coast(*state, next(each_step)), False, keys, x, v)

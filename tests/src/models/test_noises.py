@@ -116,3 +116,49 @@ def test_each_message_is_lost_by_its_own_chance(dimensions):
     assert misses.min(axis=0).max() < 1e-4
     shares = np.bincount(misses.argmin(axis=0), minlength=4) / 500
     assert shares == pytest.approx([0.49, 0.21, 0.21, 0.09], abs=4 * 0.5 / math.sqrt(500))
+
+
+def kicks_of(dimensions, steps, settings):
+    """Velocities, and each step's factor of speed over that of a glide."""
+    keys, _, v = fly("burst_coast", dimensions, steps, {**ALONG_X, **settings})
+    return keys, v, (size(v[1:]) / size(v[:-1]))[..., 0] / np.exp(-keys["dt"] / keys["burst"]["decay"])
+
+
+def gamma_shares(values, terms):
+    """The distribution function of the mean of `terms` exponential variates."""
+    return 1 - np.exp(-terms * values) * sum((terms * values)**k / math.factorial(k) for k in range(terms))
+
+
+EVERY_STEP = {"burst.duration": 1e-6, "burst.copy_speed": 0}
+
+
+def test_a_kick_turns_by_a_normal_angle_and_has_a_gamma_speed(dimensions):
+    keys, v, _ = kicks_of(dimensions, 2, {**EVERY_STEP, "burst.keep_speed": 0, "burst.speed_spread": 0.3})
+    turns = angle(v[1], v[2])
+    expect_even(np.vectorize(math.erf)(turns / keys["noise"]["amount"] / math.sqrt(2)))
+    peaks = size(v[2]) / keys["speed"]["max"] / np.exp(-keys["dt"] / keys["burst"]["decay"] / 2)
+    expect_even(gamma_shares((peaks - 0.7) / 0.3, 3))
+    expect_unrelated(turns, peaks)
+
+
+def test_kicks_are_a_gamma_time_apart(dimensions):
+    keys, _, gains = kicks_of(dimensions, 150, {"count": 300, "burst.duration": 1, "burst.speed_spread": 0,
+                                                "burst.keep_speed": 0})
+    waits = np.array([np.diff(np.flatnonzero(fish > 1.01)[:2])[0] for fish in gains.T]) * keys["dt"]
+    spread = keys["burst"]["duration_spread"]
+    expect_even(gamma_shares(np.maximum(waits - (1 - spread), 0) / spread, 2))
+
+
+def test_a_kick_keeps_the_last_speed_or_copies_a_neighbors_by_chance(dimensions):
+    _, v, _ = kicks_of(dimensions, 3, {**EVERY_STEP, "count": 600, "start.heading": "random",
+                                       "vision.radius": 60, "burst.speed_spread": 0.3,
+                                       "burst.copy_speed": 0.3, "burst.keep_speed": 0.5})
+    before, after = size(v[2:])[..., 0]
+    kept = np.abs(after - before) < 1e-5
+    copied = ~kept & (np.abs(after[:, None] - before).min(axis=1) < 1e-5)
+    assert (copied.mean(), kept.mean()) == pytest.approx((0.3, 0.7 * 0.5), abs=0.08)
+
+
+def test_a_fish_that_keeps_its_kicks_goes_on_at_its_starting_speed_on_average(dimensions):
+    _, v, _ = kicks_of(dimensions, 52, {"count": 20, "burst.keep_speed": 1, "burst.duration_spread": 0})
+    assert size(v[14:]).mean(axis=0) == pytest.approx(size(v[0]), rel=0.01)
