@@ -1,4 +1,4 @@
-/* Quantiles of the posterior, and the posterior predictive check. */
+/* Quantiles of the posterior, and the check of the estimate on fresh seeds. */
 #include "lib/fit/check.h"
 
 #include <math.h>
@@ -31,12 +31,22 @@ void estimate_parameters(Fit *fit, const Point *draws, size_t count) {
                                         .high = free_parameter_value(parameter, high),
                                         .places = {middle, low, high}};
         estimate->determined = high - low <= WIDEST_DETERMINED || estimate->low == estimate->high;
-        if (middle < EDGE || estimate->value == parameter->low || (estimate->determined && low < EDGE / 5))
+        if ((estimate->determined ? low : middle) < EDGE || estimate->value == parameter->low)
             estimate->edge = "low";
-        if (middle > 1 - EDGE || estimate->value == parameter->high ||
-            (estimate->determined && high > 1 - EDGE / 5))
+        if ((estimate->determined ? high : middle) > 1 - EDGE || estimate->value == parameter->high)
             estimate->edge = "high";
     }
+}
+
+/* Only the flights on the recording's side of the median count as scatter. A few that broke up would
+ * otherwise excuse a model that is never as tight as the animals. */
+static bool is_misfit(const double *sorted, size_t count, double observed) {
+    const double median = quantile(sorted, count, 0.5), miss = observed - median;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((sorted[i] - median) * miss > 0) squares += (sorted[i] - median) * (sorted[i] - median);
+    return fabs(miss) > fmax(TOLERANCE, MISFIT_DEVIATIONS * sqrt(2 * squares / (double)count)) &&
+           (observed < sorted[0] || observed > sorted[count - 1]);
 }
 
 /* Of sorted values, on the statistic's scale. Returns the continuous ranked probability score (Gneiting and
@@ -48,9 +58,8 @@ static double judge(StatisticCheck *check, const double *sorted, size_t count, d
         variance += (sorted[i] - mean) * (sorted[i] - mean) / (double)count;
         score += fabs(sorted[i] - observed) - (sorted[i] - mean) * (2 * (double)i + 1) / (double)count;
     }
-    const double miss = fabs(observed - mean);
-    check->misfit = miss > TOLERANCE && miss > MISFIT_DEVIATIONS * sqrt(variance) &&
-                    (observed < sorted[0] || observed > sorted[count - 1]);
+    check->variance = variance;
+    check->misfit = is_misfit(sorted, count, observed);
     return score / (double)count;
 }
 

@@ -16,6 +16,8 @@ enum { TRIAL_DRAWS = 500, MIN_VALID_DRAWS = 10, MAX_REDRAWS = 10000 };
 /* A round is this much wider than the posterior, so that it shows the slopes, and holds the truth. */
 #define WIDENING 1.7
 
+#define LARGEST_EXCESS_VARIANCE 1.5
+
 /* Each seed of a fit has this many of its own for flights. */
 #define SEED_SPACING 1048576.0
 
@@ -233,18 +235,29 @@ static bool take_estimate(Fitting *fitting, Point *best, Failure *failure) {
            candidate_assign(&fit->candidate, best->at, fit->scene, failure);
 }
 
-/* Where the model may be right, the check allows for the uncertainty of the estimate. A compromise is checked
- * as it stands. */
+/* Once the rounds have closed in, flights scatter about the emulator hardly more than at one point. */
+static bool has_converged(const Fitting *fitting) {
+    const TrainingSet *training = &fitting->training;
+    double excess = 0;
+    for (size_t j = 0; j < training->statistic_count; j++)
+        excess +=
+            portable_log((fitting->emulator.variances[j] + TOLERANCE * TOLERANCE) /
+                         (fitting->fit->checks[training->statistics[j]].variance + TOLERANCE * TOLERANCE));
+    return excess <= portable_log(LARGEST_EXCESS_VARIANCE) * (double)training->statistic_count;
+}
+
+/* The estimate itself is checked. Flights from all over a wide posterior would let any model pass. */
 static bool check_estimate(Fitting *fitting, Failure *failure) {
     const size_t count = fitting->fit->flights - fitting->flown;
     Point best = {{0}};
     if (!take_estimate(fitting, &best, failure)) return false;
-    for (size_t i = 0; i < count; i++)
-        fitting->points[fitting->flown + i] = fitting->fit->robust ? best : any_draw(fitting);
-    return fly(fitting, count, failure) &&
-           (check_statistics(fitting->fit, fitting->recording->observed,
-                             fitting->results + fitting->round_start, count) ||
-            OUT_OF_MEMORY(failure));
+    for (size_t i = 0; i < count; i++) fitting->points[fitting->flown + i] = best;
+    if (!fly(fitting, count, failure)) return false;
+    if (!check_statistics(fitting->fit, fitting->recording->observed, fitting->results + fitting->round_start,
+                          count))
+        return OUT_OF_MEMORY(failure);
+    fitting->fit->converged = has_converged(fitting);
+    return true;
 }
 
 static bool run_rounds(Fitting *fitting, Failure *failure) {

@@ -20,6 +20,7 @@ typedef struct ParameterEstimate {
 /* A statistic of the fitted model, over flights with fresh seeds. NaN where it is undefined. */
 typedef struct StatisticCheck {
     double median, low, high; /* 90 % of the flights lie between these */
+    double variance;          /* on the scale on which it is compared */
     bool fitted, misfit;
 } StatisticCheck;
 
@@ -30,6 +31,7 @@ typedef struct Fit {
     StatisticCheck checks[STATISTIC_COUNT];
     size_t misfit_count;
     bool robust;         /* no parameters explain the recording, and the estimates are a compromise */
+    bool converged;      /* if not, more flights would find a nearer match and narrower intervals */
     double score;        /* how far its flights are from the recording; lower is better */
     volery_scene *scene; /* with the estimates */
 } Fit;
@@ -56,7 +58,7 @@ bool fits_write_report(FILE *stream, const Fit *fits, size_t count, const FitRec
 
 /* One sentence on whether the model explains the recording. */
 typedef struct Verdict {
-    char text[400];
+    char text[500];
 } Verdict;
 Verdict fit_verdict(const Fit *fit);
 

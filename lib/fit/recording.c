@@ -10,7 +10,7 @@
 #include <zlib.h>
 
 /* In frames. A flight would forget its start in a longer pause, so it starts again after one. */
-enum { LONGEST_PAUSE = 50 };
+enum { LONGEST_PAUSE = 50, LONGEST_REWIND = 20 };
 enum { NEIGHBOR_SAMPLES = 8000, MAX_THINNING = 8, NOISE_SAMPLES = 20000, COMPARED_FRAMES = 100 };
 
 #define NO_BOID UINT32_MAX
@@ -128,8 +128,24 @@ static bool velocities_agree(const FitRecording *recording) {
     return own > implied / 1.5 && own < implied * 1.5;
 }
 
-/* A boid whose animal is missing at the start takes the state in which it is next seen. Until then, `species`
- * holds its animal. */
+/* Moves a boid that is next seen in the frame `seen` back to the start. Otherwise its track would jump after
+ * the gap, and a flight's speeds would vary more than the animals'. */
+static void rewind_to_start(const FitRecording *recording, const Bout *bout, TrackCursor seen,
+                            volery_boid *boid) {
+    const TrackTable *table = &recording->raw.table;
+    const double late = (double)(table->frames[seen.frame].number - table->frames[bout->start].number) /
+                        (double)table->frame_stride;
+    const TrackedFrame *before = &table->frames[bout->start - (bout->start > bout->first)];
+    for (size_t row = before->first; late > 0 && row < before->first + before->count; row++)
+        for (int axis = 0; table->animal[row] == table->animal[seen.row] && axis < table->dimensions; axis++)
+            boid->velocity[axis] =
+                step_along(recording, row, seen.row, axis) / ((late + 1) * recording->interval);
+    for (int axis = 0; late <= LONGEST_REWIND && axis < table->dimensions; axis++)
+        boid->position[axis] -= late * recording->interval * boid->velocity[axis];
+}
+
+/* A boid whose animal is missing at the start takes its state from where it is next seen. Until a flight
+ * starts, `species` holds its animal. */
 static void fill_start(const FitRecording *recording, Bout *bout, size_t last, const double *velocities) {
     const TrackTable *table = &recording->raw.table;
     const size_t axes = (size_t)table->dimensions;
@@ -147,6 +163,7 @@ static void fill_start(const FitRecording *recording, Bout *bout, size_t last, c
                 memcpy(boid->velocity, &velocities[row * axes], axes * sizeof(double));
             else
                 difference_velocity(recording, (TrackCursor){index, row}, boid->velocity);
+            rewind_to_start(recording, bout, (TrackCursor){index, row}, boid);
             missing--;
         }
     for (size_t boid = 0; boid < recording->count; boid++) bout->boids[boid].id = (uint32_t)boid;
@@ -160,7 +177,7 @@ static bool find_bouts(FitRecording *recording) {
                (table->frames[end].number - table->frames[end - 1].number) / table->frame_stride <=
                    LONGEST_PAUSE)
             end++;
-        Bout bout = {first, end, calloc(recording->count + 1, sizeof(volery_boid))};
+        Bout bout = {first, first, end, calloc(recording->count + 1, sizeof(volery_boid))};
         if (!bout.boids || !array_append(&recording->bouts, &bout, sizeof bout)) {
             free(bout.boids);
             return false;

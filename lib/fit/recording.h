@@ -10,7 +10,7 @@ enum { MIN_FIT_FRAMES = 30 };
 
 /* Frames without a long pause. A flight takes the animals' state at `start`, and flies the frames after. */
 typedef struct Bout {
-    size_t start, end; /* indices of frames */
+    size_t first, start, end; /* indices of frames */
     volery_boid *boids;
 } Bout;
 

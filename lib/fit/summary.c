@@ -29,6 +29,10 @@ Verdict fit_verdict(const Fit *fit) {
         snprintf(verdict.text, sizeof verdict.text,
                  "%s matches all %zu statistics on fresh seeds, including %zu that it was not fitted to.",
                  name, compared, unfitted);
+    const size_t length = strlen(verdict.text);
+    if (!fit->converged)
+        snprintf(verdict.text + length, sizeof verdict.text - length,
+                 " The search had not converged: more --flights, or fewer parameters, may come nearer.");
     return verdict;
 }
 
@@ -59,9 +63,9 @@ static json_t *describe_fit(const Fit *fit, const FitRecording *recording) {
                         ? describe_estimate(fit, candidate->key_count)
                         : json_pack("{so}", "value", json_from_number(candidate->noise));
     json_t *whole =
-        json_pack("{ss s{} so s[] sb so s{} sI sI so so}", "model", candidate->name, "parameters",
-                  "tracking_noise", noise, "misfits", "compromise", fit->robust, "score",
-                  json_from_number(fit->score), "statistics", "flights", (json_int_t)fit->flights,
+        json_pack("{ss s{} so s[] sb sb so s{} sI sI so so}", "model", candidate->name, "parameters",
+                  "tracking_noise", noise, "misfits", "compromise", fit->robust, "converged", fit->converged,
+                  "score", json_from_number(fit->score), "statistics", "flights", (json_int_t)fit->flights,
                   "steps_per_frame", (json_int_t)candidate->staging.steps_per_frame, "length_factor",
                   json_from_number(candidate->length_factor > 0 ? candidate->length_factor : 1),
                   "time_factor", json_from_number(candidate->time_factor > 0 ? candidate->time_factor : 1));

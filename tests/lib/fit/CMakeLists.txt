@@ -1,0 +1,5 @@
+volery_add_pytest(fit ${CMAKE_CURRENT_SOURCE_DIR})
+volery_add_pytest(fit_full ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(TEST fit fit_full APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
+set_property(TEST fit_full APPEND PROPERTY ENVIRONMENT VOLERY_FULL=1)
+set_property(TEST fit_full APPEND PROPERTY LABELS slow)

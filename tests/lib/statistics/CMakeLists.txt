@@ -1,0 +1,1 @@
+volery_add_test(portable_maths SOURCES test_portable_maths.c LIBRARIES volery_statistics)
