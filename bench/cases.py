@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import Callable, Iterator
 
-from . import film_memory, flights, frame, growth, inside, javascript, meshes
+from . import film_memory, fitting, flights, frame, growth, inside, javascript, meshes
 from .builds import other_build
 from .peers import compare
 from .program import VOLERY, Row, call_json
@@ -70,5 +70,6 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
     # Peak memory hardly varies, and growth has only to tell a ratio of 10 from one of 100.
     yield single("memory/films", lambda: film_memory.measure(film_memory.FILMS), least_rounds=1)
     yield single("memory/tracks", lambda: film_memory.measure(film_memory.TRACKS), least_rounds=1)
+    yield single("fit", fitting.measure, least_rounds=1)
     yield single("growth/sizes", lambda: growth.measure(count), least_rounds=1)
     yield single("growth/ranges", growth.measure_ranges)

@@ -173,6 +173,13 @@ def meshes(results: Results) -> str:
                   for trial in results.trials("meshes")])
 
 
+def fit(results: Results) -> str:
+    trial = results.trials("fit")[0]
+    return (f"On two threads, a fit of six parameters of `flocking` to 100 animals in {trial['frames']} "
+            f"frames takes {trial.figure('seconds')} s.\nEach of its {trial['flights']:,} flights costs "
+            f"{trial.figure('time_ratio')} times as much as one that is not measured.")
+
+
 def ranges(results: Results) -> str:
     return table(["search", "boids", "steps", "seconds", "control", "time over the control's"],
                  [[trial["name"], f"{trial['count']:,}", trial["steps"],
@@ -219,6 +226,7 @@ MAKERS: dict[str, Callable[[Results], str]] = {
     "javascript": javascript,
     "growth/ranges": ranges,
     "meshes": meshes,
+    "fit": fit,
     "world models": against_standard("world", "models"),
     "clump wide sparse": against_standard("clump", "wide", "sparse"),
     "measures": beside_a_step("measures", "work"),

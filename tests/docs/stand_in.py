@@ -5,9 +5,10 @@ It closes a window that would wait for a person. Without VOLERY_FULL, it also cu
 import os
 import sys
 
-MOST = {"--steps": 12, "--warmup": 4, "--frames": 3, "--repeats": 1, "--count": 500, "--checkpoint-every": 5}
+MOST = {"--steps": 12, "--warmup": 4, "--frames": 3, "--repeats": 1, "--count": 500, "--checkpoint-every": 5,
+        "--flights": 500}
 SHORTER = {"run": ["--steps"], "sweep": ["--steps", "--warmup"], "render": ["--steps"],
-           "bench": ["--steps", "--count"]}
+           "bench": ["--steps", "--count"], "fit": ["--flights"]}
 FULL = bool(os.environ.get("VOLERY_FULL"))
 FILMS = (".gif", ".mp4", ".webm")
 
@@ -15,6 +16,8 @@ FILMS = (".gif", ".mp4", ".webm")
 def cut_short(words):
     needed = SHORTER.get(words[0], []) + ["--frames"] * words[-1].endswith(FILMS)
     words = words + [word for option in needed if option not in words for word in (option, str(MOST[option]))]
+    if words[0] == "fit":
+        words += ["--frames", "0-29", "--ids", "0-5"]
     for place, (option, value) in enumerate(zip(words, words[1:]), 1):
         if option in MOST and value.isdigit():
             words[place] = str(min(int(value), MOST[option]))

@@ -12,7 +12,9 @@ OPTIONAL = "--measure correlation_length,flock_diameter,anisotropy,collisions"
 # In this order, since analyze reads what run wrote. Each has a folder of its own for its files.
 WRITERS = {
     "run": f"{TINY} --warmup 1 --set dimensions=3 {OPTIONAL} {CURVES} --tracks tracks.csv",
-    "analyze": f"../run/tracks.csv --scene flocking --set dimensions=3 {OPTIONAL} {CURVES} -o report",
+    "analyze": f"../run/tracks.csv --scene flocking --set dimensions=3 {OPTIONAL} {CURVES} "
+               "--animals animals.csv -o report",
+    "fit": "../fit.csv --model couzin --free speed.max=2:4 --flights 500 --walls box -o fit",
     "sweep": f"{TINY} --vary alignment.weight=0,1 -o grid",
     "sweep --ramp": f"{TINY} --vary alignment.weight=0,1 -o ramp",
     "render": f"{TINY} --size 8x8 -o frame.png",
@@ -56,13 +58,18 @@ def paths_in(value, path):
 
 
 def outputs(scratch):
+    volery("run --set model=couzin --count 8 --steps 30 --tracks fit.csv", scratch)
     for command, arguments in WRITERS.items():
         folder = scratch / command
         folder.mkdir()
         report = json.loads(volery(f"{command} {arguments} --json", folder))
+        for fit in [report, *report["models"]] if command == "fit" else []:
+            fit["statistics"] = {"NAME": fit["statistics"]["speed_cv"]}  # the names are analyze's
         yield from (f"json {command}: {path}" for path in paths_in(report, ""))
         for file in folder.rglob("*.*"):
             name = file.relative_to(folder)
+            if "flights" in name.parts:  # a fit's journals, which are its own affair
+                continue
             if file.parent != folder and file.suffix != ".journal":
                 yield f"file {command}: {name}"
             if file.suffix == ".csv":

@@ -78,6 +78,17 @@ def sweep(*words):
     return ["sweep", *MEASURE, "-o", "sweep", *words]
 
 
+BURST = ("duration duration_spread speed_spread keep_speed copy_speed decay attraction attraction_range "
+         "comfort alignment alignment_range wall wall_range").split()
+
+
+def fit(*words):
+    """The output is a file, which is refused last."""
+    rows = (f"{frame},{fish},{frame},{3 * fish + frame % 3}\n" for frame in range(30) for fish in range(3))
+    path = file(".csv", "frame,id,x,y\n" + "".join(rows))
+    return ["fit", path, "--walls", "box", "-o", path, *words]
+
+
 def glb(birds, frames):
     return ["run", *ROOMY, "--count", birds, "--steps", frames - 1, "--tracks", "input.glb"]
 
@@ -129,6 +140,10 @@ PROBES = {
     "`--threads`": lambda size: ["run", "--count", 5000, *ROOMY, "--steps", 1, "--threads", size],
     "runs of a sweep": lambda size: sweep("--vary", "dt=1", "--set", "dt=1", "--repeats", size),
     "keys that a sweep varies": lambda size: sweep(*(f"--vary=influences.{i}.x=1" for i in range(size))),
+    "`--flights` of a fit": option("fit", "--flights"),
+    "keys that a fit frees":
+        lambda size: fit("--model", "burst_coast", *(f"--free=burst.{key}=0.5:1" for key in BURST[:size])),
+    "models and scenes that a fit ranks": lambda size: fit("--model", ",".join(["vicsek"] * size)),
     "`--steps` of `bench`": option("bench", "--steps"),
     "`--repeats` of `bench`": option("bench", "--repeats"),
     "a side of `--size`": lambda size: ["render", *MEASURE, "--size", f"{size}x2", "-o", "input.png"],
@@ -153,6 +168,7 @@ SPELLINGS = {"a frame's number": lambda size: f"below 2^{size.bit_length()}"}
 NEXT_FAULTS = {"a mesh or picture file": "must be an .obj", "pixels of a picture": "cut short",
                "triangles of a mesh": "damaged", "vertices, points or heights of an asset": "damaged",
                "depth of nesting": "unknown key", "bytes of a key": "unknown key",
+               "keys that a fit frees": "is a file", "models and scenes that a fit ranks": "is a file",
                "runs of a sweep": "both --set and --vary"}
 
 COSTLY = {"triangles of a mesh", "vertices, points or heights of an asset",

@@ -1,0 +1,1 @@
+"""Tests `volery fit` on flocks whose parameters are hidden, for docs/reference/fit.md."""
