@@ -23,7 +23,7 @@ def test_all_sit_apart_on_the_roof_at_the_start_and_at_the_end(flight):
     for before, after in flight[:2], flight[-2:]:
         assert (before == after).all()
         assert (after.min(axis=0) > (440, 100, 1020)).all() and (after.max(axis=0) < (840, 190, 1290)).all()
-        assert np.partition(distances(after, after), 1)[:, 1].min() > 0.999 * 4.5
+        assert np.partition(distances(after, after), 1)[:, 1].min() > 0.999 * 5.2
 
 
 def test_they_leave_one_by_one(flight):

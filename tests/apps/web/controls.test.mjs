@@ -221,3 +221,15 @@ pageTest("a scene opens even while the last one's step never ends", async (tab) 
   assert.equal((await tab.open("ring")).hash, hashOf("ring", "--steps", "0"));
   assert.equal((await tab.step(2)).hash, hashOf("ring", "--steps", "2"));
 });
+
+pageTest(
+  "the doves of roost take off, follow the path, form the logo and land as in the program",
+  async (tab) => {
+    const commands = JSON.parse(volery("scenes", "roost")).timeline.flatMap((command, index) =>
+      Object.entries(command).map(([field, value]) => [`timeline.${index}.${field}`, value]),
+    );
+    await tab.open("roost", { count: 40, ...Object.fromEntries(commands) });
+    assert.equal((await tab.step(1800)).hash, hashOf("roost", "--count", "40", "--steps", "1800"));
+  },
+  { webgl: false, slow: true },
+);
