@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import Callable, Iterator
 
-from . import film_memory, fitting, flights, frame, growth, inside, javascript, meshes
+from . import blender, film_memory, fitting, flights, frame, growth, inside, javascript, meshes
 from .builds import other_build
 from .peers import compare
 from .program import VOLERY, Row, call_json
@@ -67,6 +67,7 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
     yield single("profile", lambda: inside.profile(count))
     yield single("lanes", lambda: inside.lanes(count))
     yield single("javascript", lambda: javascript.measure(count))
+    yield single("blender", lambda: blender.measure(3 * count // 10))
     # Peak memory hardly varies, and growth has only to tell a ratio of 10 from one of 100.
     yield single("memory/films", lambda: film_memory.measure(film_memory.FILMS), least_rounds=1)
     yield single("memory/tracks", lambda: film_memory.measure(film_memory.TRACKS), least_rounds=1)

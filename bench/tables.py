@@ -157,6 +157,15 @@ def lanes(results: Results) -> str:
                   "the true pairs alone"], map(row, results.trials("lanes")))
 
 
+def blender(results: Results) -> str:
+    return table(["Blender", "flock", "boids", "a step, ms", "the add-on, in steps", "Geometry Nodes, in steps",
+                  "to a baked frame, ms", "at worst", "MB for a baked frame"],
+                 [[trial["version"], trial["name"], f"{trial['count']:,}", trial.figure("step"),
+                   trial.figure("own") / trial.figure("step"), trial.figure("nodes") / trial.figure("step"),
+                   trial.figure("seek"), trial.figure("worst_seek"), trial.figure("frame_megabytes")]
+                  for trial in results.trials("blender")])
+
+
 def growth(results: Results) -> str:
     return f"The machine: {results.machine}.\n\n" + table(
         ["input", "size", "seconds", "time over a tenth's", "MB", "memory over a tenth's"],
@@ -227,6 +236,7 @@ MAKERS: dict[str, Callable[[Results], str]] = {
     "growth/ranges": ranges,
     "meshes": meshes,
     "fit": fit,
+    "blender": blender,
     "world models": against_standard("world", "models"),
     "clump wide sparse": against_standard("clump", "wide", "sparse"),
     "measures": beside_a_step("measures", "work"),

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 import bpy
-from mathutils import Vector
+from mathutils import Vector, noise
 
 scene = bpy.context.scene
 
@@ -41,11 +41,10 @@ def give_role(kind: str, obj: Any) -> Any:
 
 
 # The set: any meshes, curve and text will do.
-bpy.ops.mesh.primitive_grid_add(x_subdivisions=60, y_subdivisions=60, size=360, location=(0, 90, 0))
-hills = finish("Hills", (0.07, 0.1, 0.045), smooth=True)
+bpy.ops.mesh.primitive_grid_add(x_subdivisions=90, y_subdivisions=90, size=1400, location=(0, 600, 0))
+hills = finish("Hills", (0.2, 0.19, 0.05), smooth=True)
 for vertex in hills.data.vertices:
-    x, y, _ = vertex.co
-    vertex.co.z = min(max((y + 75) / 110, 0), 1) * (7 + 5 * math.sin(x / 23 + 1) * math.cos(y / 29))
+    vertex.co.z = max(vertex.co.y + 540, 0) * 0.09 * (0.4 + noise.noise(vertex.co / 170)) ** 2
 bpy.ops.mesh.primitive_cube_add(location=(-17, 0, 2), scale=(7.5, 3.7, 2))
 barn = finish("Barn", (0.55, 0.45, 0.35))
 bpy.ops.mesh.primitive_cylinder_add(vertices=3, radius=1, depth=1, location=(-17, 0, 4.9),
@@ -62,14 +61,14 @@ arch = finish("Arch", (0.5, 0.42, 0.34), smooth=True)
 
 route = add("Route", bpy.data.curves.new("Route", "CURVE"))
 route.data.dimensions = "3D"
-corners = [(-17, 0, 9), (-2, 12, 12), (20, 17, 13), (31, 8, 11), (24, -6, 7), (11, -10, 4), (4, -6, 4),
-           (-3, 1, 7), (-3, 12, 17)]
+corners = [(-17, 0, 9), (-8, 17, 13), (19, 20, 13), (31, 8, 11), (24, -6, 7), (11, -10, 4), (4, -6, 4),
+           (-1, -1, 5), (0, 3, 16)]
 spline = route.data.splines.new("BEZIER")
 spline.bezier_points.add(len(corners) - 1)
 for point, corner in zip(spline.bezier_points, corners):
     point.co, point.handle_left_type, point.handle_right_type = corner, "AUTO", "AUTO"
 
-logo = add("Logo", bpy.data.curves.new("Logo", "FONT"), (-4, 12, 16))
+logo = add("Logo", bpy.data.curves.new("Logo", "FONT"), (-5, 4, 15.5))
 logo.data.body, logo.data.size, logo.data.align_x = "Volery", 13, "CENTER"
 logo.rotation_euler.x, logo.hide_render, logo.display_type = math.pi / 2, True, "WIRE"
 
@@ -83,14 +82,14 @@ flock.volery.perch_spacing = 0.3
 give_role("PERCH", roof)
 for solid in (hills, barn, tower, spire, arch):
     give_role("OBSTACLE", solid)
-keyframe(flock.volery, "perch_share", {12: 1, 13: 0, 540: 0, 541: 1})
-keyframe(give_role("PATH", route), "weight", {340: 1, 380: 0})
-keyframe(give_role("SHAPE", logo), "weight", {340: 0, 380: 1, 530: 1, 550: 0})
+keyframe(flock.volery, "perch_share", {12: 1, 13: 0, 610: 0, 611: 1})
+keyframe(give_role("PATH", route), "weight", {420: 1, 450: 0})
+keyframe(give_role("SHAPE", logo), "weight", {420: 0, 450: 1, 600: 1, 620: 0})
 
 # The picture.
-scene.camera = add("Camera", bpy.data.cameras.new("Camera"), (-2, -52, 9))
-scene.camera.rotation_euler = (Vector((3, 0, 10.5)) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
-scene.camera.data.lens = 31
+scene.camera = add("Camera", bpy.data.cameras.new("Camera"), (-1, -50, 2.2))
+scene.camera.rotation_euler = (Vector((1.5, 0, 10.5)) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
+scene.camera.data.lens, scene.camera.data.clip_end = 29, 2000
 sun = add("Sun", bpy.data.lights.new("Sun", "SUN"))
 sun.data.energy, sun.data.color, sun.rotation_euler = 4, (1, 0.72, 0.48), (math.radians(72), 0, math.radians(-62))
 scene.world = bpy.data.worlds.new("Dusk")
@@ -102,4 +101,16 @@ tree.links.new(height.outputs["Z"], sky.inputs[0])
 tree.links.new(sky.outputs[0], tree.nodes["Background"].inputs[0])
 low, high = sky.color_ramp.elements
 low.color, high.color, high.position = (1, 0.58, 0.27, 1), (0.22, 0.36, 0.7, 1), 0.42
+ground = hills.data.materials[0]
+ground.use_nodes = True
+nodes, links = ground.node_tree.nodes, ground.node_tree.links
+eye, depth, haze, mix = map(nodes.new, ("ShaderNodeCameraData", "ShaderNodeMapRange", "ShaderNodeEmission",
+                                        "ShaderNodeMixShader"))
+grass = nodes.new("ShaderNodeBsdfDiffuse")
+grass.inputs["Color"].default_value, haze.inputs["Color"].default_value = ground.diffuse_color, (0.6, 0.38, 0.36, 1)
+depth.inputs["From Min"].default_value, depth.inputs["From Max"].default_value = 40, 1100
+links.new(eye.outputs["View Distance"], depth.inputs["Value"])
+for node, socket in zip((depth, grass, haze), mix.inputs):
+    links.new(node.outputs[0], socket)
+links.new(mix.outputs[0], nodes["Material Output"].inputs["Surface"])
 scene.view_settings.view_transform, scene.render.use_motion_blur = "Standard", True

@@ -81,7 +81,10 @@ def build_points(tree: Tree) -> None:
                       {"Collection": bake, "Separate Children": True, "Reset Children": True})
     index = tree.math("FLOOR", tree.math("DIVIDE", tree.math("SUBTRACT", frame, first), chunk_frames))
     chunk = tree.keep(chunks, "INSTANCE", tree.add("GeometryNodeInputIndex"), index)
-    points = tree.keep(tree.add("GeometryNodeRealizeInstances", {0: chunk}), "POINT", tree.attribute("frame"), frame)
+    points = tree.add("GeometryNodeRealizeInstances", {0: chunk})
+    points = tree.add("GeometryNodeSwitch", {"Switch": tree.math("GREATER_THAN", chunk_frames, 1), "False": points,
+                                             "True": tree.keep(points, "POINT", tree.attribute("frame"), frame)},
+                      input_type="GEOMETRY")
     points = tree.add("GeometryNodeSetID", {"Geometry": points, "ID": tree.attribute(BAKED_ID, "INT")})
     points = tree.add("GeometryNodeSwitch", {"Switch": baked, "False": live, "True": points}, input_type="GEOMETRY")
 

@@ -34,10 +34,10 @@ PRESETS = {
          "steering.wander": 2, "steering.max_pitch": 55, "variation.speed": 0.1, "start.radius": 5,
          "perch.spacing": 0.35, "fear.radius": 6}),
     "GEESE": Preset(
-        "Geese", "A few large birds in a V",
-        "BIRD", 0.9, 3, 80, 0.08,
+        "Geese", "A few large birds in a V, which set off along X",
+        "BIRD", 0.9, 3, 400, 0.08,
         {"count": 15, "formation.shape": "v", "steering.wander": 0.3, "steering.max_pitch": 12,
-         "start.heading": "aligned", "start.radius": 5}),
+         "formation.radius": 20, "formation.angle": 75, "start.heading": "aligned", "start.radius": 3}),
     "FISH": Preset(
         "Fish", "A school that keeps nearly level, and opens before a predator",
         "FISH", 0.15, 3, 1.6, 0.01,

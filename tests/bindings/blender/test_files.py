@@ -72,7 +72,7 @@ def test_a_bake_is_the_programs_flight_in_a_blender_without_the_add_on(volery):
 
 
 @pytest.mark.slow
-def test_the_guides_shot_leaves_the_roof_forms_its_text_and_lands(volery):
+def test_the_guides_shot_leaves_the_roof_passes_the_arch_forms_its_text_and_lands(volery):
     runpy.run_path(str(ROOT / "bindings/blender/examples/roost.py"), run_name="__main__")
     flock, scene = bpy.data.objects["Flock"], bpy.context.scene
     compare_with_the_program(volery, flock, [1, 200, scene.frame_end])
@@ -80,7 +80,11 @@ def test_the_guides_shot_leaves_the_roof_forms_its_text_and_lands(volery):
                for frame in (1, 250, scene.frame_end)]
     assert sitting[0] == 1 and sitting[1] == 0 and sitting[2] > 0.9
     text = bpy.data.objects["Logo"]
-    assert sum(abs(point.y - text.location.y) < 0.5 for point in positions(flock, 520)) > 0.95 * flock.volery.count
+    assert sum(abs(point.y - text.location.y) < 0.5 for point in positions(flock, 595)) > 0.95 * flock.volery.count
+    to_arch = bpy.data.objects["Arch"].matrix_world.inverted()
+    tracks = zip(*([to_arch @ point for point in positions(flock, frame)] for frame in range(200, 480, 4)))
+    under = sum(any(a.z * b.z < 0 and b.xy.length < 6.2 for a, b in zip(track, track[1:])) for track in tracks)
+    assert under > 0.8 * flock.volery.count
 
 
 @pytest.mark.parametrize("chunk", [100, 30_000])
