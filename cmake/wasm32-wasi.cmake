@@ -14,6 +14,9 @@ set(CMAKE_CROSSCOMPILING_EMULATOR node --no-warnings ${CMAKE_CURRENT_LIST_DIR}/r
 # after -O3, which would turn it on again, so it cannot go with the flags above.
 add_compile_options(-fno-slp-vectorize)
 
+# Every engine with SIMD has these too. Without them, each conversion to an integer is a branch.
+add_compile_options(-mnontrapping-fptoint -msign-ext)
+
 # GNU ar cannot index WebAssembly objects.
 find_program(CMAKE_AR NAMES llvm-ar-14 llvm-ar REQUIRED)
 find_program(CMAKE_RANLIB NAMES llvm-ranlib-14 llvm-ranlib REQUIRED)

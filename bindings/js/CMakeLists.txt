@@ -11,6 +11,9 @@ file(GLOB cold CONFIGURE_DEPENDS ${volery_SOURCE_DIR}/src/*/*.c)
 list(FILTER cold EXCLUDE REGEX "\\.wide\\.c$|/src/space/[^/]*$")
 set_source_files_properties(${cold} TARGET_DIRECTORY volery_plain
   PROPERTIES COMPILE_OPTIONS "-Os;-fno-slp-vectorize;-Wno-pass-failed")
+list(FILTER cold INCLUDE REGEX "/src/(scene/[^/]*|world/(checkpoint|command)[^/]*)$")
+set_source_files_properties(${cold} TARGET_DIRECTORY volery_plain
+  PROPERTIES COMPILE_OPTIONS "-Oz;-fno-slp-vectorize;-Wno-pass-failed")
 
 # volery_add_glue(NAME PATTERN LIBRARY...) makes the C functions that scripts call into an object library.
 function(volery_add_glue name pattern)
