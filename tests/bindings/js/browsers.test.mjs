@@ -10,7 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { withFirefox } from "../../apps/web/firefox.mjs";
 import { decodePixels, pageTest } from "../../apps/web/page.mjs";
-import { addPackages, program, project, report, write } from "./project.mjs";
+import { addPackages, program, project, report, SLOW, write } from "./project.mjs";
 
 addPackages("three");
 
@@ -27,7 +27,6 @@ const server = createServer((request, response) =>
 await once(server.listen(0, "127.0.0.1"), "listening");
 const site = `http://127.0.0.1:${server.address().port}/`;
 
-const SLOW = !process.env.VOLERY_FULL && "slow";
 const viewport = { width: 400, height: 300 };
 const siteTest = (name, body, options) =>
   pageTest(name, ({ page }) => body(page), { site, viewport, ...options });
@@ -163,40 +162,44 @@ siteTest(
   { slow: true },
 );
 
-siteTest("it opens a file, takes changes, and reports mistakes while it flies on", async (page) => {
-  write("ring.json", program("scenes", "ring"));
-  const policy =
-    "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; style-src-attr 'unsafe-inline'";
-  await open(
-    page,
-    '<volery-flock src="ring.json" paused></volery-flock>',
-    `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
-  );
-  assert.equal((await stateOf(page)).hash, report("ring", "--steps", 0).hash);
-  const told = await page.$eval("volery-flock", async (flock) => {
-    const mistake = (name, value) =>
-      new Promise((resolve) => {
-        flock.addEventListener("error", (event) => (event.preventDefault(), resolve(event.message)), {
-          once: true,
-        });
-        flock.setAttribute(name, value);
-      });
-    await flock.set({ count: 7 });
-    await flock.command("add_boids", { x: 9, y: 9, count: 2 });
-    const messages = [await flock.set({ cuont: 1 }).catch(({ message }) => message)];
-    flock.removeAttribute("src");
-    messages.push(
-      await mistake("scene", "dsuk"),
-      await mistake("settings", "{count: 5}"),
-      await mistake("speed", "fast"),
+siteTest(
+  "it opens a file, takes changes, and reports mistakes while it flies on",
+  async (page) => {
+    write("ring.json", program("scenes", "ring"));
+    const policy =
+      "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; style-src-attr 'unsafe-inline'";
+    await open(
+      page,
+      '<volery-flock src="ring.json" paused></volery-flock>',
+      `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
     );
-    return { messages, count: (await flock.state()).count };
-  });
-  [/cuont/, /did you mean "dusk"/, /settings must be JSON/, /speed must be/].forEach((pattern, index) =>
-    assert.match(told.messages[index], pattern),
-  );
-  assert.equal(told.count, 9);
-});
+    assert.equal((await stateOf(page)).hash, report("ring", "--steps", 0).hash);
+    const told = await page.$eval("volery-flock", async (flock) => {
+      const mistake = (name, value) =>
+        new Promise((resolve) => {
+          flock.addEventListener("error", (event) => (event.preventDefault(), resolve(event.message)), {
+            once: true,
+          });
+          flock.setAttribute(name, value);
+        });
+      await flock.set({ count: 7 });
+      await flock.command("add_boids", { x: 9, y: 9, count: 2 });
+      const messages = [await flock.set({ cuont: 1 }).catch(({ message }) => message)];
+      flock.removeAttribute("src");
+      messages.push(
+        await mistake("scene", "dsuk"),
+        await mistake("settings", "{count: 5}"),
+        await mistake("speed", "fast"),
+      );
+      return { messages, count: (await flock.state()).count };
+    });
+    [/cuont/, /did you mean "dusk"/, /settings must be JSON/, /speed must be/].forEach((pattern, index) =>
+      assert.match(told.messages[index], pattern),
+    );
+    assert.equal(told.count, 9);
+  },
+  { slow: true },
+);
 
 siteTest(
   "an element mounted and removed a hundred times leaves memory flat",

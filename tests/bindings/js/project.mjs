@@ -18,6 +18,9 @@ export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const project = mkdtempSync(join(tmpdir(), "volery-npm-"));
 process.on("exit", () => rmSync(project, { recursive: true, force: true }));
 
+/** As a test's `skip`, it leaves the test to `scripts/test --full`. */
+export const SLOW = !process.env.VOLERY_FULL && "slow";
+
 /** What a command prints, run in the project. */
 export const run = (command, ...words) =>
   execFileSync(command, words, { cwd: project, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });

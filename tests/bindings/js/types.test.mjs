@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import ts from "typescript";
-import { addPackages, project, root, write } from "./project.mjs";
+import { addPackages, project, root, SLOW, write } from "./project.mjs";
 
 addPackages("three", "@types/three");
 const user = write("user.ts", readFileSync(new URL("user.ts", import.meta.url)));
@@ -29,11 +29,15 @@ test("tsc --strict accepts a user's program, and finds its marked mistakes", () 
   assert.equal(complaints(compiled), "");
 });
 
-test("the core's types need neither the DOM nor three.js, under a bundler's resolution", () => {
-  const script = write("server.ts", 'import { createWorld } from "volery"; (await createWorld()).step();');
-  const options = { module: "esnext", moduleResolution: "bundler", lib: ["es2022"] };
-  assert.equal(complaints(compile([script], options)), "");
-});
+test(
+  "the core's types need neither the DOM nor three.js, under a bundler's resolution",
+  { skip: SLOW },
+  () => {
+    const script = write("server.ts", 'import { createWorld } from "volery"; (await createWorld()).step();');
+    const options = { module: "esnext", moduleResolution: "bundler", lib: ["es2022"] };
+    assert.equal(complaints(compile([script], options)), "");
+  },
+);
 
 /** Keys, measures and scenes are promised in lines of their own. */
 function* namesOf(entry, { types }) {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
-import { load, program, project, refusal, report, root, run, write } from "./project.mjs";
+import { load, program, project, refusal, report, root, run, SLOW, write } from "./project.mjs";
 
 const { createWorld, sceneNames, VoleryError, World } = await load("volery");
 
@@ -85,6 +85,13 @@ test("a stored checkpoint and scene of each format fly as in the program", async
       assert.equal(await hashAfter(2, readFileSync(path)), report(path, "--steps", 2).hash, path);
     }
   }
+});
+
+test("a link that holds a scene flies as in the program, or says that Node is too old", async () => {
+  const link = readFileSync(join(root, "tests/stored/format-2/link.txt"), "utf8").trim();
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (100 * major + minor < 2012) await assert.rejects(createWorld(link), refusal(/needs Node 20\.12/));
+  else assert.equal(await hashAfter(0, link), report(link).hash);
 });
 
 test("what it saves, with its meshes, goes on in the program", async () => {
@@ -318,7 +325,7 @@ test("every call after dispose throws", async () => {
   assert.throws(() => predators.positions(), refusal(/disposed/));
 });
 
-test("a thousand worlds, made and disposed, leave memory flat", () => {
+test("a thousand worlds, made and disposed, leave memory flat", { skip: SLOW }, () => {
   const code = `
     import { createWorld } from "volery";
     const list = [{ shape: "mesh", file: { positions: [0, 0, 0, 9, 0, 0, 0, 9, 0] } }];
@@ -335,9 +342,10 @@ test("a thousand worlds, made and disposed, leave memory flat", () => {
       sizes.push([world.core.buffer.byteLength, process.memoryUsage().heapUsed]);
     }
     console.log(JSON.stringify(sizes));`;
-  const [before, after] = JSON.parse(node(code, "--expose-gc"));
+  // Compiled code would count as growth.
+  const [before, after] = JSON.parse(node(code, "--expose-gc", "--no-opt", "--no-sparkplug"));
   assert.equal(after[0], before[0]);
-  assert.ok(after[1] - before[1] < 500_000, `the heap grew by ${after[1] - before[1]} bytes`);
+  assert.ok(after[1] - before[1] < 100_000, `the heap grew by ${after[1] - before[1]} bytes`);
 });
 
 test("the example for Node shows order fall with noise, and its checkpoint opens in the program", () => {

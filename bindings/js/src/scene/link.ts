@@ -69,6 +69,11 @@ async function unpack(packed: string): Promise<Uint8Array> {
 }
 
 function unpackOrRefuse(packed: string): Promise<Uint8Array> {
+  try {
+    new DecompressionStream("deflate-raw");
+  } catch {
+    throw new VoleryError("This link needs Node 20.12 or a browser from 2023 on. Use a scene file instead.");
+  }
   return unpack(packed).catch(() => {
     throw new VoleryError(DAMAGED);
   });
