@@ -82,7 +82,7 @@ Color body_light(const Shot *shot, Color color, float shine) {
     if (!shot->look->has_sun) return lit_by(color, (Color){shine, shine, shine});
     const Lighting *lighting = &shot->scenery->lighting;
     return lit_by(color,
-                  color_plus(color_mix(lighting->sky, lighting->bounce, 0.5f), lighting->sun, 0.8f * shine));
+                  color_plus(color_mix(lighting->sky, lighting->bounce, 0.5f), lighting->sun, 0.95f * shine));
 }
 
 /* Unlike a boid, a surface goes on fading beyond the far side of the box, so that the ground ends in a

@@ -41,17 +41,7 @@ async function captured(tab, opaque = false) {
 function rendered(keys, steps, scene = "flocking") {
   const path = join(scratch, "still.png");
   const settings = Object.entries(keys).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
-  volery(
-    "render",
-    scene,
-    "-o",
-    path,
-    "--steps",
-    `${steps}`,
-    "--size",
-    `${WIDTH}x${HEIGHT}`,
-    ...settings,
-  );
+  volery("render", scene, "-o", path, "--steps", `${steps}`, "--size", `${WIDTH}x${HEIGHT}`, ...settings);
   return decodePixels(path);
 }
 
@@ -165,14 +155,27 @@ const LOOKS = {
   },
   "a turned tank": {
     dimensions: 3,
-    ...record("obstacles.list", 0, { shape: "box", radius: 200, hollow: true, "rotation.z": 30, color: "#508090" }),
+    ...record("obstacles.list", 0, {
+      shape: "box",
+      radius: 200,
+      hollow: true,
+      "rotation.z": 30,
+      color: "#508090",
+    }),
   },
   "an influence": { count: 0, ...record("influences", 0, { kind: "repulsor", x: 400, y: 300, radius: 200 }) },
   leaders: { count: 6, "leaders.0.boid": 1, "leaders.1.boid": 2, ...NO_TRAILS },
   "a focus boid": { "look.focus": 7, "vision.radius": 150, "camera.zoom": 1.2 },
 };
 
-const QUICK_LOOKS = ["long trails on a torus", "birds", "species", "a polygon in a round arena", "deep obstacles", "a focus boid"];
+const QUICK_LOOKS = [
+  "long trails on a torus",
+  "birds",
+  "species",
+  "a polygon in a round arena",
+  "deep obstacles",
+  "a focus boid",
+];
 
 /** The last of `names` must be the focus boid. */
 async function checkLooks(tab, names) {

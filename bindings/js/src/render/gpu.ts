@@ -15,7 +15,15 @@ import segment from "./shaders/segment.glsl";
 import trails from "./shaders/trails.glsl";
 import { ScratchBuffer, type Viewport, type ViewInfo, TEXEL_BYTES, TEXTURE_WIDTH } from "./viewport";
 
-const SOURCES = { birds, bodies, sky, solids: lighting + solids, meshes: lighting + meshes, trails: segment + trails, box: segment + box };
+const SOURCES = {
+  birds,
+  bodies,
+  sky,
+  solids: lighting + solids,
+  meshes: lighting + meshes,
+  trails: segment + trails,
+  box: segment + box,
+};
 type ProgramName = keyof typeof SOURCES;
 
 /** The samplers, in the order of their texture units. */

@@ -11,7 +11,7 @@ vec4 part(int bird, int index) { return uintBitsToFloat(fetch(silhouettes, 8 * b
 
 // As `body_light` of lib/render/lighting.c, and then the haze.
 vec3 litBy(float shine, vec3 color, vec4 projected) {
-  color = clamp(color * (hasSun > 0.0 ? (skylight + bounce) / 2.0 + 0.8 * shine * sunlight : vec3(shine)), 0.0, 1.0);
+  color = clamp(color * (hasSun > 0.0 ? (skylight + bounce) / 2.0 + 0.95 * shine * sunlight : vec3(shine)), 0.0, 1.0);
   return mix(skyAt(projected.y), color, groupOpacity * visibility(projected.z));
 }
 
