@@ -162,7 +162,8 @@ def test_focus_shows_zones_neighbours_by_zone_and_forces(tmp_path):
 
 def test_camera_looks_at_its_point_and_zooms_about_it(tmp_path):
     plain, zoomed = (inked(render_boids(tmp_path, [(250, 125, 3, 0)],
-                                        LARGE + f"look.box=false camera.x=200 camera.y=100 camera.zoom={zoom}"))
+                                        LARGE + "look.box=false "
+                                        f"camera.x=200 camera.y=100 camera.zoom={zoom}"))
                      for zoom in (1, 2))
     assert centre(plain) == pytest.approx((450, 275), abs=1.5)
     assert centre(zoomed) == pytest.approx((500, 250), abs=1.5)

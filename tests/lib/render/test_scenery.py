@@ -21,7 +21,8 @@ def draw(tmp_path):
     (tmp_path / "cube.obj").write_text(obj())
 
     def picture(obstacles, boids=(), look=None, camera=None, name="a.png", options="--steps 0", **keys):
-        scene = {"format": 2, "dimensions": 3, "count": 0, "world": {"width": 800, "height": 600, "depth": 600},
+        scene = {"format": 2, "dimensions": 3, "count": 0,
+                 "world": {"width": 800, "height": 600, "depth": 600},
                  "obstacles": {"list": obstacles}, "camera": FRONT | (camera or {}),
                  "look": {"box": False, "obstacle_color": "#ff00ff", "color_by": "single", "color": "#00ff00",
                           "size": 8, "trails": 0} | (look or {})} | keys
@@ -31,7 +32,8 @@ def draw(tmp_path):
             del scene["count"]
         (tmp_path / "scene.json").write_text(json.dumps(scene))
         start = ["--start", tmp_path / "start.csv"] if boids else []
-        result = attempt(tmp_path / name, f"{options} --size {WIDTH}x{HEIGHT}", tmp_path / "scene.json", *start)
+        options += f" --size {WIDTH}x{HEIGHT}"
+        result = attempt(tmp_path / name, options, tmp_path / "scene.json", *start)
         assert result.returncode == 0, result.stderr
         return decode(max(tmp_path.glob(name.replace("%d", "?"))))[0]
     return picture
@@ -102,7 +104,7 @@ def test_a_mesh_hides_what_is_behind_it(draw, name):
     assert near.sum() > 20 and not far.any()
 
 
-@pytest.mark.parametrize("shape", [CUBE, BOX, {"shape": "ball", "radius": 150}], ids=lambda shape: shape["shape"])
+@pytest.mark.parametrize("shape", [CUBE, BOX, {"shape": "ball", "radius": 150}], ids=["mesh", "box", "ball"])
 @pytest.mark.parametrize("distance", [1000, 80], ids=["from outside", "from inside"])
 def test_a_hollow_shape_shows_its_boids_before_its_far_wall(draw, shape, distance):
     picture = draw([shape | {"hollow": True}], [(400, 300, 300)], camera={"distance": distance})
@@ -110,7 +112,8 @@ def test_a_hollow_shape_shows_its_boids_before_its_far_wall(draw, shape, distanc
 
 
 def test_terrain_rises_where_its_map_is_bright_and_hides_the_valley_behind(draw, tmp_path):
-    Image.fromarray(np.array([[0, 0, 0, 0], [255, 255, 0, 0], [0, 0, 0, 0]], np.uint8)).save(tmp_path / "map.png")
+    heights = np.array([[0, 0, 0, 0], [255, 255, 0, 0], [0, 0, 0, 0]], np.uint8)
+    Image.fromarray(heights).save(tmp_path / "map.png")
     picture = draw([{"shape": "terrain", "file": "map.png", "height": 400}], [(200, 250, 20), (700, 250, 20)])
     assert covered(picture)[HEIGHT // 2, 70] and not covered(picture)[HEIGHT // 2, 170]
     assert green(picture)[:, WIDTH // 2:].any() and not green(picture)[:, :WIDTH // 2].any()
@@ -120,12 +123,13 @@ def test_terrain_rises_where_its_map_is_bright_and_hides_the_valley_behind(draw,
 @pytest.mark.parametrize("name", ["a.png", "a.svg"])
 def test_a_concave_polygon_is_scaled_turned_and_moved(draw, hollow, name):
     points = np.array([(0, 0), (100, 0), (100, 30), (30, 30), (30, 100), (0, 100)])
-    record = {"shape": "polygon", "points": points.tolist(), "scale": 3, "rotation": {"z": 30}, "x": 300, "y": 100,
-              "hollow": hollow}
+    record = {"shape": "polygon", "points": points.tolist(), "scale": 3, "rotation": {"z": 30},
+              "x": 300, "y": 100, "hollow": hollow}
     picture = draw([record], dimensions=2, name=name)
     x, y = (3 * points @ rotation(z=30)[:2, :2].T + (300, 100)).T
     wanted = filled([np.stack([x, 600 - y], axis=1) * WIDTH / 800])
-    assert ((picture[..., 0] > 170) != ((wanted > 0.5) != hollow)).sum() < (0.1 if name == "a.svg" else 0.02) * wanted.sum()
+    wrong = (picture[..., 0] > 170) != ((wanted > 0.5) != hollow)
+    assert wrong.sum() < (0.1 if name == "a.svg" else 0.02) * wanted.sum()
 
 
 def test_each_obstacle_has_its_own_colour_or_the_looks(draw):
@@ -136,11 +140,12 @@ def test_each_obstacle_has_its_own_colour_or_the_looks(draw):
 def test_a_mesh_that_is_moved_and_replaced_in_flight_is_drawn_as_if_it_began_so(draw, tmp_path):
     (tmp_path / "wedge.obj").write_text(obj(CUBE_POINTS, CUBE_TRIANGLES[:5]))
     changes = {"file": "wedge.obj", "x": 250}
-    timeline = [{"step": 1, "key": f"obstacles.list.0.{key}", "value": value} for key, value in changes.items()]
-    look, camera, other = {"sun": {"pitch": 50}, "ground": "#808080"}, {"pitch": 30}, CUBE | {"x": 650, "scale": 50}
-    changed, begun = (draw(obstacles, look=look, camera=camera, name=name + "%d.png", options="--frames 3", **keys)
-                      for name, obstacles, keys in [("a", [CUBE, other], {"timeline": timeline}),
-                                                    ("b", [CUBE | changes, other], {})])
+    timeline = [{"step": 1, "key": f"obstacles.list.0.{key}", "value": to} for key, to in changes.items()]
+    other = CUBE | {"x": 650, "scale": 50}
+    keys = {"look": {"sun": {"pitch": 50}, "ground": "#808080"}, "camera": {"pitch": 30},
+            "options": "--frames 3"}
+    changed = draw([CUBE, other], name="a%d.png", timeline=timeline, **keys)
+    begun = draw([CUBE | changes, other], name="b%d.png", **keys)
     assert (changed == begun).all() and (decode(tmp_path / "a0.png")[0] != changed).any()
 
 
@@ -162,15 +167,16 @@ def test_a_boid_casts_a_shadow(draw):
 @pytest.mark.parametrize("shape", ["bird", "fish"])
 def test_a_boid_dims_in_an_obstacles_shadow(draw, shape):
     look = {"shape": shape, "sun": {"pitch": 90}, "color": "#00c000"}
-    lit, shaded = (draw([BOX | {"x": x, "y": 480}], [(400, 200, 300)], look)[..., 1].max() for x in (120, 400))
+    lit, shaded = (draw([BOX | {"x": x, "y": 480}], [(400, 200, 300)], look)[..., 1].max()
+                   for x in (120, 400))
     assert lit > shaded + 20 > 100
 
 
 def test_shafts_show_only_where_the_sun_passes(draw):
     wall = {"shape": "plane", "z": 10, "direction": {"x": 0, "y": 0, "z": 1}}
     roof = {"shape": "box", "x": 200, "y": 590, "width": 400, "height": 20, "depth": 600}
-    plain, shafts = (draw([wall, roof], look={"sun": {"pitch": 90, "yaw": 0, "shafts": strength}}, camera={"distance": 300})
-                     for strength in (0, 1))
+    plain, shafts = (draw([wall, roof], look={"sun": {"pitch": 90, "yaw": 0, "shafts": strength}},
+                          camera={"distance": 300}) for strength in (0, 1))
     added = (shafts - plain)[60:120, :, 1]
     assert added[:, 75:115].max() == 0 and added[:, 125:165].mean() > 30
 
@@ -195,7 +201,8 @@ def test_svg_of_lit_meshes_looks_like_the_png(draw):
 
 
 def test_threads_do_not_change_lit_scenery(draw):
-    one, three = (draw([CUBE | {"rotation": TURN}], [(100, 300, 300)], {"ground": "#808080", "sun": {"pitch": 30, "shafts": 1}},
+    look = {"ground": "#808080", "sun": {"pitch": 30, "shafts": 1}}
+    one, three = (draw([CUBE | {"rotation": TURN}], [(100, 300, 300)], look,
                        options=f"--steps 0 --threads {threads}") for threads in (1, 3))
     assert (one == three).all()
 
