@@ -11,6 +11,7 @@ vec KERNEL(vl_way_to)(const StepParameters *step, const Tile *tile, int i, vec o
         DetourQuery query = {.arrival = arrival,
                              .reach = step->look_ahead,
                              .margin = step->obstacle_margin,
+                             .whisker = step->obstacle_margin,
                              .key = step_key(step, PURPOSE_DETOUR),
                              .id = tile->from->id[row]};
         EACH_AXIS(axis) {

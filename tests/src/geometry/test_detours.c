@@ -46,6 +46,20 @@ static void boids_get_round_a_wall(void **state) {
     (void)state;
 }
 
+/* From beside a long wall, its far end is seen only at a grazing angle. */
+static void boids_do_not_turn_back_along_a_long_wall(void **state) {
+    for (size_t trial = 0; trial < 2 * COUNT_OF(models); trial++) {
+        volery_scene *scene = journey(models[trial / 2], 2);
+        set_all(scene,
+                "world.edges=%s start.x=430 start.y=200 influences.0.x=300 influences.0.y=340 "
+                "obstacles.list.0.shape=box "
+                "obstacles.list.0.y=250 obstacles.list.0.width=600 obstacles.list.0.height=10",
+                trial % 2 ? "open" : "turn");
+        expect(arrivals(scene, 800) == FLOCK, "trial %zu", trial);
+    }
+    (void)state;
+}
+
 static void format_1_heads_straight_for_the_goal(void **state) {
     volery_scene *scene = journey("blend", 2);
     set_all(scene, "format=1 %s", wall);
@@ -70,26 +84,36 @@ static void boids_leave_a_dead_end(void **state) {
     (void)state;
 }
 
-/* It is narrower than twice the margin, and off the straight way. */
-static void boids_find_the_opening_in_a_wall(void **state) {
+/* The opening is off the straight way. One of 60 is less than two margins wide. */
+static void expect_passage(size_t model, int dimensions, double width, double weight) {
     static soup pane;
-    add_quad(&pane, (vector){{0, -310, -310}}, (vector){{0, 390, 0}}, (vector){{0, 0, 620}});
-    add_quad(&pane, (vector){{0, 140, -310}}, (vector){{0, 170, 0}}, (vector){{0, 0, 620}});
-    add_quad(&pane, (vector){{0, 80, -310}}, (vector){{0, 60, 0}}, (vector){{0, 0, 350}});
-    add_quad(&pane, (vector){{0, 80, 100}}, (vector){{0, 60, 0}}, (vector){{0, 0, 210}});
-    for (size_t trial = 0; trial < 2 * COUNT_OF(models); trial++) {
-        volery_scene *scene = journey(models[trial / 2], 2 + (int)trial % 2);
-        set_mesh(scene, "obstacles.list.0.file", &pane);
-        set_all(scene, "%s",
-                trial % 2 ? "obstacles.list.0.shape=mesh"
-                          : "obstacles.list.0.shape=box obstacles.list.0.width=10 obstacles.list.0.y=180 "
-                            "obstacles.list.0.height=400 "
-                            "obstacles.list.1.shape=box obstacles.list.1.width=10 obstacles.list.1.y=540 "
-                            "obstacles.list.1.height=200");
-        /* The first two models turn too slowly to aim at so small a window, unless the goal pulls harder. */
-        if (trial == 1 || trial == 3) set_all(scene, "influences.0.weight=3");
-        expect(arrivals(scene, 1500) == FLOCK, "trial %zu", trial);
-    }
+    const double low = 110 - width / 2, high = 110 + width / 2;
+    pane.count = 0;
+    add_quad(&pane, (vector){{0, -310, -310}}, (vector){{0, 310 + low, 0}}, (vector){{0, 0, 620}});
+    add_quad(&pane, (vector){{0, high, -310}}, (vector){{0, 310 - high, 0}}, (vector){{0, 0, 620}});
+    add_quad(&pane, (vector){{0, low, -310}}, (vector){{0, width, 0}}, (vector){{0, 0, 270 + low}});
+    add_quad(&pane, (vector){{0, low, high - 40}}, (vector){{0, width, 0}}, (vector){{0, 0, 350 - high}});
+    volery_scene *scene = journey(models[model], dimensions);
+    set_all(scene, "influences.0.weight=%g", weight);
+    set_mesh(scene, "obstacles.list.0.file", &pane);
+    if (dimensions == 3)
+        set_all(scene, "obstacles.list.0.shape=mesh");
+    else
+        for (int part = 0; part < 2; part++)
+            set_all(scene,
+                    "obstacles.list.%d.shape=box obstacles.list.%d.width=10 obstacles.list.%d.height=800 "
+                    "obstacles.list.%d.y=%g",
+                    part, part, part, part, part ? 700 + high : low - 100);
+    expect(arrivals(scene, 1500) == FLOCK, "%s in %dD, %g wide", models[model], dimensions, width);
+}
+
+static void boids_find_the_opening_in_a_wall(void **state) {
+    for (size_t model = 0; model < COUNT_OF(models); model++)
+        for (int dimensions = 2; dimensions <= 3; dimensions++) {
+            expect_passage(model, dimensions, 120, 1);
+            /* The first two turn too widely to aim at a narrow one, unless the goal pulls harder. */
+            expect_passage(model, dimensions, 60, model < 2 ? 3 : 1);
+        }
     (void)state;
 }
 
@@ -123,6 +147,7 @@ static void boids_turn_before_the_walls_and_corners_of_a_room(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boids_get_round_a_wall),
+        cmocka_unit_test(boids_do_not_turn_back_along_a_long_wall),
         cmocka_unit_test(format_1_heads_straight_for_the_goal),
         cmocka_unit_test(boids_leave_a_dead_end),
         cmocka_unit_test(boids_find_the_opening_in_a_wall),
