@@ -1,6 +1,7 @@
 """What the Blender add-on costs in a frame, against the engine's step, and the time to go to a baked frame.
 
-`scripts/benchmark blender` runs this inside Blender. It prints a line of JSON for each flock, with times in milliseconds.
+`scripts/benchmark blender` runs this inside Blender. It prints a line of JSON for each flock,
+with times in milliseconds.
 """
 
 import argparse
@@ -50,7 +51,8 @@ def add_shot(preset: str, count: int, frames: int) -> Any:
     return settings
 
 
-def measure(preset: str, count: int, frames: int, baked_frames: int, clock: Callable[[], float]) -> dict[str, object]:
+def measure(preset: str, count: int, frames: int, baked_frames: int,
+            clock: Callable[[], float]) -> dict[str, object]:
     player, world = (sys.modules[f"volery_blender.{name}"] for name in ("player", "world"))
     settings = add_shot(preset, count, frames)
     steps: list[float] = []

@@ -158,8 +158,8 @@ def lanes(results: Results) -> str:
 
 
 def blender(results: Results) -> str:
-    return table(["Blender", "flock", "boids", "a step, ms", "the add-on, in steps", "Geometry Nodes, in steps",
-                  "to a baked frame, ms", "at worst", "MB for a baked frame"],
+    return table(["Blender", "flock", "boids", "a step, ms", "the add-on, in steps",
+                  "Geometry Nodes, in steps", "to a baked frame, ms", "at worst", "MB for a baked frame"],
                  [[trial["version"], trial["name"], f"{trial['count']:,}", trial.figure("step"),
                    trial.figure("own") / trial.figure("step"), trial.figure("nodes") / trial.figure("step"),
                    trial.figure("seek"), trial.figure("worst_seek"), trial.figure("frame_megabytes")]

@@ -88,14 +88,17 @@ keyframe(give_role("SHAPE", logo), "weight", {420: 0, 450: 1, 600: 1, 620: 0})
 
 # The picture.
 scene.camera = add("Camera", bpy.data.cameras.new("Camera"), (-1, -50, 2.2))
-scene.camera.rotation_euler = (Vector((1.5, 0, 10.5)) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
+view = Vector((1.5, 0, 10.5)) - scene.camera.location
+scene.camera.rotation_euler = view.to_track_quat("-Z", "Y").to_euler()
 scene.camera.data.lens, scene.camera.data.clip_end = 29, 2000
 sun = add("Sun", bpy.data.lights.new("Sun", "SUN"))
-sun.data.energy, sun.data.color, sun.rotation_euler = 4, (1, 0.72, 0.48), (math.radians(72), 0, math.radians(-62))
+sun.data.energy, sun.data.color = 4, (1, 0.72, 0.48)
+sun.rotation_euler = (math.radians(72), 0, math.radians(-62))
 scene.world = bpy.data.worlds.new("Dusk")
 scene.world.use_nodes = True
 tree = scene.world.node_tree
-direction, height, sky = map(tree.nodes.new, ("ShaderNodeTexCoord", "ShaderNodeSeparateXYZ", "ShaderNodeValToRGB"))
+direction, height, sky = map(tree.nodes.new,
+                             ("ShaderNodeTexCoord", "ShaderNodeSeparateXYZ", "ShaderNodeValToRGB"))
 tree.links.new(direction.outputs["Generated"], height.inputs[0])
 tree.links.new(height.outputs["Z"], sky.inputs[0])
 tree.links.new(sky.outputs[0], tree.nodes["Background"].inputs[0])
@@ -107,7 +110,8 @@ nodes, links = ground.node_tree.nodes, ground.node_tree.links
 eye, depth, haze, mix = map(nodes.new, ("ShaderNodeCameraData", "ShaderNodeMapRange", "ShaderNodeEmission",
                                         "ShaderNodeMixShader"))
 grass = nodes.new("ShaderNodeBsdfDiffuse")
-grass.inputs["Color"].default_value, haze.inputs["Color"].default_value = ground.diffuse_color, (0.6, 0.38, 0.36, 1)
+grass.inputs["Color"].default_value = ground.diffuse_color
+haze.inputs["Color"].default_value = (0.6, 0.38, 0.36, 1)
 depth.inputs["From Min"].default_value, depth.inputs["From Max"].default_value = 40, 1100
 links.new(eye.outputs["View Distance"], depth.inputs["Value"])
 for node, socket in zip((depth, grass, haze), mix.inputs):

@@ -73,8 +73,9 @@ def folded_wing(side: int) -> list[list[Point]]:
     for span, _, _ in WING:
         along = span / WING[-1][0]
         x, girth = 0.22 - 0.6 * along, math.sin(math.pi * (0.27 + 0.69 * along))
-        rows.append([(x, side * 0.108 * girth * math.cos(angle), 0.025 * along + 0.112 * girth * math.sin(angle))
-                     for angle in (-0.3, 0.4, 1.1)])
+        rows.append([
+            (x, side * 0.108 * girth * math.cos(angle), 0.025 * along + 0.112 * girth * math.sin(angle))
+            for angle in (-0.3, 0.4, 1.1)])
     return rows
 
 

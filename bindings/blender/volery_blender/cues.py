@@ -106,7 +106,8 @@ def check_role(role: Role, label: str) -> None:
     if obj.rigid_body and obj.rigid_body.type == "ACTIVE" and not obj.rigid_body.kinematic:
         raise Problem(f"{label} is moved by physics. Use Object > Rigid Body > Bake to Keyframes.")
     if obj.type == "EMPTY" and obj.instance_collection and role.kind in (*SURFACES, "START"):
-        raise Problem(f"{label} is an instance. Use Object > Apply > Make Instances Real, and choose its meshes.")
+        raise Problem(
+            f"{label} is an instance. Use Object > Apply > Make Instances Real, and choose its meshes.")
     if role.kind == "PATH" and obj.type != "CURVE":
         raise Problem(f"{label} is not a curve. Choose a curve, or use Object > Convert > Curve.")
     if role.kind in (*SURFACES, "START") and obj.type not in MESH_TYPES:
@@ -139,7 +140,8 @@ class CueSheet:
         if not abs(flock_matrix.determinant()) > 1e-30:
             raise Problem("The flock's object has a scale of 0. To hide the boids, animate the Scale of its "
                           "Volery Instances modifier.")
-        matrix = Matrix.Scale(self.metres, 4) @ Y_UP @ flock_matrix.inverted() @ probe.evaluated(copy).matrix_world
+        to_engine = Matrix.Scale(self.metres, 4) @ Y_UP @ flock_matrix.inverted()
+        matrix = to_engine @ probe.evaluated(copy).matrix_world
         if not all(abs(value) < 1e9 for row in matrix for value in row):
             raise Problem(f"{label} has a transform that is not a number, or is over 1e9.")
         return matrix
@@ -157,7 +159,8 @@ class CueSheet:
         counts = {"obstacles.list": 0, "influences": 0}
         size = 2 * self.origin
         for (index, role), label, copy in zip(roles, labels, copies):
-            group = "obstacles.list" if role.kind in SOLIDS else "influences" if role.kind in INFLUENCES else ""
+            group = ("obstacles.list" if role.kind in SOLIDS
+                     else "influences" if role.kind in INFLUENCES else "")
             record = f"{group}.{counts[group]}" if group else role.kind.lower()
             counts[group] = counts.get(group, 0) + 1
             matrix = self.matrix_of(probe, flock_copy, copy, label)
@@ -171,7 +174,7 @@ class CueSheet:
         self.fixed |= {f"world.{side}": max(rounded(length), 1e-3)
                        for side, length in zip(("width", "height", "depth"), size)}
         if "start.file" in self.meshes:
-            self.fixed |= {"start.layout": "mesh", **vector_keys("start", self.origin)}
+            self.fixed |= vector_keys("start", self.origin) | {"start.layout": "mesh"}
         self.home = f"influences.{counts['influences']}"
 
     def read_role(self, probe: Probe, role: Role, copy: bpy.types.Object, matrix: Matrix) -> None:
@@ -211,11 +214,15 @@ class CueSheet:
             return
         roles = [flock.volery.roles[part.index] for part in self.parts]
         last = frame + (DEFORMED_FRAMES_AT_ONCE if any(map(deforms, roles)) else FRAMES_AT_ONCE)
-        last = self.first if not self.moves else last if frame > scene.frame_end else min(last, scene.frame_end)
+        if not self.moves:
+            last = self.first
+        elif frame <= scene.frame_end:
+            last = min(last, scene.frame_end)
         with probing(scene) as probe:
             flock_copy = probe.add(flock, geometry=False)
             copies = [add_copy(probe, role, deforms(role)) for role in roles]
-            shaped = {part.index: copy for part, role, copy in zip(self.parts, roles, copies) if deforms(role)}
+            shaped = {part.index: copy for part, role, copy in zip(self.parts, roles, copies)
+                      if deforms(role)}
             for next_frame in range(unread, last + 1):
                 try:
                     self.cues.append(self.read_cue(probe, next_frame, flock_copy, copies, shaped))
@@ -260,9 +267,11 @@ class CueSheet:
                          **parameter_keys(species, settings.model, self.metres, prefix)}
         for index, species in enumerate(species for species in settings.species if species.avoids):
             if species.avoids not in names:
-                raise Problem(f'"{species.name}" avoids the species "{species.avoids}", which the flock lacks.')
-            cue.keys |= {f"relations.{index}.species": species.name, f"relations.{index}.other": species.avoids,
-                         f"relations.{index}.avoid": True}
+                raise Problem(
+                    f'"{species.name}" avoids the species "{species.avoids}", which the flock lacks.')
+            cue.keys |= {
+                f"relations.{index}.species": species.name, f"relations.{index}.other": species.avoids,
+                f"relations.{index}.avoid": True}
         for part, matrix in zip(self.parts, matrices):
             role = settings.roles[part.index]
             if matrix != part.matrix:
@@ -272,7 +281,8 @@ class CueSheet:
                 cue.predators.append(None if role.hunts else self.origin + matrix.translation)
             if role.kind in INFLUENCES:
                 if role.species and role.species not in names:
-                    raise Problem(f'{part.label} acts on the species "{role.species}", which the flock lacks.')
+                    raise Problem(
+                        f'{part.label} acts on the species "{role.species}", which the flock lacks.')
                 cue.keys |= {f"{part.record}.weight": rounded(role.weight),
                              f"{part.record}.species": role.species or None}
             if role.kind in INFLUENCES and role.kind != "SHAPE":

@@ -45,9 +45,8 @@ def export_scene(scene: bpy.types.Scene, flock: bpy.types.Object, path: Path) ->
     options = f"--warmup {warmup} --steps {flight.world.steps - warmup} --every {flight.substeps}"
     result = f"With {options} it gives frames {flight.first} to {last}, and the hash {flight.world.hash}."
     origin = ", ".join(f"{value:.9g}" for value in flight.sheet.origin)
-    content = nested(flight.world.replay()) | {
-        "title": flock.name,
-        "description": f"Exported from Blender, in metres and seconds. The flock's origin is at ({origin}). {result}"}
+    description = f"Exported from Blender, in metres and seconds. The flock's origin is at ({origin})."
+    content = nested(flight.world.replay()) | {"title": flock.name, "description": f"{description} {result}"}
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         unfinished.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")

@@ -29,7 +29,8 @@ def curves_of(action: bpy.types.Action | None) -> list[Any]:
     """The collections of an action's F-curves."""
     if action is None:
         return []
-    bags = [bag for layer in getattr(action, "layers", ()) for strip in layer.strips for bag in strip.channelbags]
+    bags = [
+        bag for layer in getattr(action, "layers", ()) for strip in layer.strips for bag in strip.channelbags]
     return [bag.fcurves for bag in bags] if hasattr(action, "layers") else [action.fcurves]
 
 
@@ -193,8 +194,9 @@ def of_flight(scene: bpy.types.Scene, flock: bpy.types.Object) -> Fingerprint:
     fingerprint.add_values(flock.volery, names_in(Flock)[0])
     for species in flock.volery.species:
         fingerprint.add(species.name)
-        fingerprint.add_values(species, [name for name in names_in(Species)[0] if name not in BODY
-                                         and getattr(species, f"use_{name}", True) and getattr(species, name)])
+        fingerprint.add_values(species, [
+            name for name in names_in(Species)[0]
+            if name not in BODY and getattr(species, f"use_{name}", True) and getattr(species, name)])
     for role in flock.volery.roles:
         fingerprint.add_values(role, names_in(Role)[0])
         if role.enabled:

@@ -48,7 +48,8 @@ class Flight:
         for index, (start, end) in enumerate(zip(before.predators, after.predators)):
             if end is not None:
                 move = Vector() if start is None else end - start
-                arguments = zip(("x", "y", "z", "vx", "vy", "vz"), (*(end - (1 - share) * move), *self.rate * move))
+                place, velocity = end - (1 - share) * move, self.rate * move
+                arguments = zip(("x", "y", "z", "vx", "vy", "vz"), (*place, *velocity))
                 self.world.command("set_predator", id=self.first_predator + index, **dict(arguments))
 
     def advance(self) -> None:

@@ -31,8 +31,8 @@ class Asset(ctypes.Structure):
     """volery_asset"""
 
     _fields_ = [("kind", c_int), ("points", c_void_p), ("point_count", c_size_t), ("triangles", c_void_p),
-                ("triangle_count", c_size_t), ("heights", c_void_p), ("columns", c_size_t), ("rows", c_size_t),
-                ("name", c_char_p), ("bounds", c_float * 6)]
+                ("triangle_count", c_size_t), ("heights", c_void_p), ("columns", c_size_t),
+                ("rows", c_size_t), ("name", c_char_p), ("bounds", c_float * 6)]
 
 
 class Space(ctypes.Structure):

@@ -25,7 +25,8 @@ class Tree:
     def declare(self, name: str, kind: str, direction: str) -> Any:
         if hasattr(self.group, "interface"):
             return self.group.interface.new_socket(name, in_out=direction, socket_type=f"NodeSocket{kind}")
-        return (self.group.inputs if direction == "INPUT" else self.group.outputs).new(f"NodeSocket{kind}", name)
+        sockets = self.group.inputs if direction == "INPUT" else self.group.outputs
+        return sockets.new(f"NodeSocket{kind}", name)
 
     def input(self, name: str, kind: str, **settings: object) -> Socket:
         socket = self.declare(name, kind, "INPUT")
@@ -60,9 +61,15 @@ class Tree:
     def attribute(self, name: str, kind: str = "FLOAT") -> Socket:
         return self.add("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
 
+    def switch(self, kind: str, condition: Socket, off: Socket, on: Socket) -> Socket:
+        """Only the side that is chosen is evaluated."""
+        inputs: dict[str | int, Any] = {"Switch": condition, "False": off, "True": on}
+        return self.add("GeometryNodeSwitch", inputs, input_type=kind)
+
     def keep(self, geometry: Socket, domain: str, field: Socket, value: Socket) -> Socket:
         return self.add("GeometryNodeSeparateGeometry",
-                        {"Geometry": geometry, "Selection": self.math("COMPARE", field, value, 0.1)}, domain=domain)
+                        {"Geometry": geometry, "Selection": self.math("COMPARE", field, value, 0.1)},
+                        domain=domain)
 
     def finish(self, geometry: Socket) -> None:
         self.declare("Geometry", "Geometry", "OUTPUT")
@@ -71,9 +78,11 @@ class Tree:
 
 def build_points(tree: Tree) -> None:
     """The points of this frame, live or from the bake, moved along their velocities between frames."""
-    live, baked, bake = tree.input("Geometry", "Geometry"), tree.input("Baked", "Bool"), tree.input("Bake", "Collection")
+    live, baked = tree.input("Geometry", "Geometry"), tree.input("Baked", "Bool")
+    bake = tree.input("Bake", "Collection")
     first, last = tree.input("First Frame", "Int"), tree.input("Last Frame", "Int")
-    chunk_frames, rate = tree.input("Frames a Chunk", "Int", default_value=1), tree.input("Frame Rate", "Float")
+    chunk_frames = tree.input("Frames a Chunk", "Int", default_value=1)
+    rate = tree.input("Frame Rate", "Float")
     now = tree.node("GeometryNodeInputSceneTime").outputs["Frame"]
     frame = tree.math("MINIMUM", tree.math("MAXIMUM", tree.math("ROUND", now), first), last)
 
@@ -82,11 +91,10 @@ def build_points(tree: Tree) -> None:
     index = tree.math("FLOOR", tree.math("DIVIDE", tree.math("SUBTRACT", frame, first), chunk_frames))
     chunk = tree.keep(chunks, "INSTANCE", tree.add("GeometryNodeInputIndex"), index)
     points = tree.add("GeometryNodeRealizeInstances", {0: chunk})
-    points = tree.add("GeometryNodeSwitch", {"Switch": tree.math("GREATER_THAN", chunk_frames, 1), "False": points,
-                                             "True": tree.keep(points, "POINT", tree.attribute("frame"), frame)},
-                      input_type="GEOMETRY")
+    points = tree.switch("GEOMETRY", tree.math("GREATER_THAN", chunk_frames, 1), points,
+                         tree.keep(points, "POINT", tree.attribute("frame"), frame))
     points = tree.add("GeometryNodeSetID", {"Geometry": points, "ID": tree.attribute(BAKED_ID, "INT")})
-    points = tree.add("GeometryNodeSwitch", {"Switch": baked, "False": live, "True": points}, input_type="GEOMETRY")
+    points = tree.switch("GEOMETRY", baked, live, points)
 
     # Outside the flight's frames the boids stand still.
     ahead = tree.math("SUBTRACT", now, tree.attribute("frame"))
@@ -101,18 +109,17 @@ def build_instances(tree: Tree) -> None:
     points, poses = tree.input("Geometry", "Geometry"), tree.input("Poses", "Object")
     scale = tree.input("Scale", "Float", default_value=1, min_value=0)
     variation = tree.input("Size Variation", "Float", default_value=0.1, min_value=0, max_value=1)
-    flap = tree.math("MINIMUM", tree.math("FLOOR", tree.math("MULTIPLY", tree.attribute("phase"), FLAP_POSES)),
-                     FLAP_POSES - 1)
+    flap = tree.math("FLOOR", tree.math("MULTIPLY", tree.attribute("phase"), FLAP_POSES))
+    flap = tree.math("MINIMUM", flap, FLAP_POSES - 1)
     fold = tree.math("CEIL", tree.math("MULTIPLY", tree.attribute("fold"), FOLD_POSES))
-    pose = tree.add("GeometryNodeSwitch", {"Switch": fold, "False": flap,
-                                           "True": tree.math("ADD", fold, FLAP_POSES - 1)}, input_type="FLOAT")
+    pose = tree.switch("FLOAT", fold, flap, tree.math("ADD", fold, FLAP_POSES - 1))
     index = tree.math("MULTIPLY_ADD", tree.math("ADD", tree.attribute("species"), 1), POSES, pose)
     size = tree.add("FunctionNodeRandomValue", {"Min": tree.math("SUBTRACT", 1, variation),
                                                 "Max": tree.math("ADD", 1, variation)}, data_type="FLOAT")
+    meshes = tree.node("GeometryNodeObjectInfo", {"Object": poses}).outputs["Geometry"]
     tree.finish(tree.add("GeometryNodeInstanceOnPoints", {
-        "Points": points, "Instance": tree.node("GeometryNodeObjectInfo", {"Object": poses}).outputs["Geometry"],
-        "Pick Instance": True, "Instance Index": index, "Rotation": tree.attribute("rotation", "FLOAT_VECTOR"),
-        "Scale": tree.math("MULTIPLY", size, scale)}))
+        "Points": points, "Instance": meshes, "Pick Instance": True, "Instance Index": index,
+        "Rotation": tree.attribute("rotation", "FLOAT_VECTOR"), "Scale": tree.math("MULTIPLY", size, scale)}))
 
 
 def build_poses(tree: Tree) -> None:
@@ -142,8 +149,9 @@ class Modifier:
         group = self.modifier.node_group
         sockets = group.interface.items_tree if hasattr(group, "interface") else group.inputs
         if name not in sockets:
-            raise Problem(f'The node group "{group.name}" has lost its input "{name}". Undo that, or delete the '
-                          "group and press Repair.")
+            raise Problem(
+                f'The node group "{group.name}" has lost its input "{name}". Undo that, or delete the '
+                "group and press Repair.")
         return str(sockets[name].identifier)
 
     def __getitem__(self, name: str) -> Any:
@@ -156,8 +164,9 @@ class Modifier:
 
 
 def find_modifier(obj: bpy.types.Object, kind: str) -> Modifier | None:
-    found = (modifier for modifier in obj.modifiers
-             if modifier.type == "NODES" and modifier.node_group and modifier.node_group.get("volery") == kind)
+    found = (
+        modifier for modifier in obj.modifiers
+        if modifier.type == "NODES" and modifier.node_group and modifier.node_group.get("volery") == kind)
     return next((Modifier(obj, modifier) for modifier in found), None)
 
 

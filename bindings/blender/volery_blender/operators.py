@@ -18,7 +18,8 @@ from .status import redraw, status_of
 PRESET_ITEMS = [(name, preset.label, preset.description) for name, preset in presets.PRESETS.items()]
 
 # A role's first weight, and its first radius in lengths of the table.
-ROLE_DEFAULTS = {"PATH": (1, 50), "ATTRACTOR": (4, 400), "REPULSOR": (8, 120), "LEADER": (4, 60), "WIND": (2, 400)}
+ROLE_DEFAULTS = {
+    "PATH": (1, 50), "ATTRACTOR": (4, 400), "REPULSOR": (8, 120), "LEADER": (4, 60), "WIND": (2, 400)}
 
 last_flock = ""
 
@@ -27,7 +28,8 @@ def current_flock(context: bpy.types.Context) -> bpy.types.Object | None:
     """The active or a selected flock, or else the latest, so that the panel stays while roles are picked."""
     global last_flock
     objects = context.view_layer.objects
-    flock = next(filter(is_flock, (objects.active, *objects.selected, context.scene.objects.get(last_flock))), None)
+    flock = next(filter(is_flock, (objects.active, *objects.selected, context.scene.objects.get(last_flock))),
+                 None)
     flock = flock or next(iter(player.flocks_in(context.scene)), None)
     last_flock = flock.name if flock else ""
     return flock
@@ -46,7 +48,8 @@ def remove_item(flock: bpy.types.Object, name: str, index: int) -> None:
     if animation.action and animation.action.users > 1:
         animation.action = animation.action.copy()
     actions = fingerprint.actions_of(flock)
-    for curves in [animation.drivers, *(curves for action in actions for curves in fingerprint.curves_of(action))]:
+    keyframed = [curves for action in actions for curves in fingerprint.curves_of(action)]
+    for curves in (animation.drivers, *keyframed):
         for curve in list(curves):
             match = re.fullmatch(rf"volery\.{name}\[(\d+)\](.*)", curve.data_path)
             if match and int(match[1]) == index:
@@ -294,4 +297,5 @@ class ExportScene(FlockOperator, ExportHelper):
 
 
 register, unregister = bpy.utils.register_classes_factory(
-    (AddFlock, ApplyPreset, AddRole, RemoveRole, AddSpecies, RemoveSpecies, Bake, FreeBake, Repair, ExportScene))
+    (AddFlock, ApplyPreset, AddRole, RemoveRole, AddSpecies, RemoveSpecies, Bake, FreeBake, Repair,
+     ExportScene))

@@ -40,7 +40,8 @@ def draw_optional(layout: Layout, settings: Any, name: str) -> None:
         value.label(text=settings.bl_rna.properties[name].name)
 
 
-def draw_parameters(layout: Layout, settings: Any, parameters: list[table.Parameter], overriding: bool) -> None:
+def draw_parameters(layout: Layout, settings: Any, parameters: list[table.Parameter],
+                    overriding: bool) -> None:
     """With their labels inside, since many are too long for half a sidebar."""
     column = layout.column()
     column.use_property_split = False
@@ -171,8 +172,10 @@ class VOLERY_PT_bake(Section):
             row.operator("volery.free_bake", icon="TRASH")
             modifier = nodes.modifier_of(flock, nodes.POINTS)
             outdated = fingerprint.of_flight(context.scene, flock).digest.hexdigest() != settings.baked_setup
-            draw_text(self.layout, context, f"Frames {modifier['First Frame']} to {modifier['Last Frame']} are baked."
-                      + outdated * " The set-up has changed since.", "ERROR" if outdated else "CHECKMARK")
+            draw_text(
+                self.layout, context,
+                f"Frames {modifier['First Frame']} to {modifier['Last Frame']} are baked."
+                + outdated * " The set-up has changed since.", "ERROR" if outdated else "CHECKMARK")
         self.layout.operator("volery.export_scene", icon="EXPORT")
 
 
@@ -181,7 +184,8 @@ class VOLERY_PT_species(Section):
 
     def draw_flock(self, context: bpy.types.Context, flock: bpy.types.Object, settings: Flock) -> None:
         row = self.layout.row()
-        row.template_list("UI_UL_list", "volery_species", settings, "species", settings, "active_species", rows=2)
+        row.template_list("UI_UL_list", "volery_species", settings, "species", settings, "active_species",
+                          rows=2)
         buttons = row.column(align=True)
         buttons.operator("volery.add_species", text="", icon="ADD")
         buttons.operator("volery.remove_species", text="", icon="REMOVE")
@@ -200,8 +204,9 @@ class VOLERY_PT_overrides(Section):
     def draw_flock(self, context: bpy.types.Context, flock: bpy.types.Object, settings: Flock) -> None:
         species = active(settings.species, settings.active_species)
         if species:
-            draw_parameters(self.layout, species, [row for row in table.parameters() if settings.model in row.defaults
-                                                   and row.flags & library.PER_SPECIES], True)
+            draw_parameters(self.layout, species, [
+                row for row in table.parameters()
+                if settings.model in row.defaults and row.flags & library.PER_SPECIES], True)
 
 
 class VOLERY_PT_predators(Section):
@@ -230,8 +235,8 @@ class Group(Section):
         return flock is not None and any(flock.volery.model in row.defaults for row in cls.parameters)
 
     def draw_flock(self, context: bpy.types.Context, flock: bpy.types.Object, settings: Flock) -> None:
-        draw_parameters(self.layout, settings, [row for row in self.parameters if settings.model in row.defaults],
-                        False)
+        draw_parameters(self.layout, settings,
+                        [row for row in self.parameters if settings.model in row.defaults], False)
 
 
 def group_panels() -> list[type]:
@@ -251,8 +256,9 @@ registered: list[type] = []
 
 
 def register() -> None:
-    registered[:] = [VOLERY_UL_roles, VOLERY_PT_flock, VOLERY_PT_roles, VOLERY_PT_species, VOLERY_PT_overrides,
-                     VOLERY_PT_predators, VOLERY_PT_parameters, *group_panels(), VOLERY_PT_bake]
+    registered[:] = [
+        VOLERY_UL_roles, VOLERY_PT_flock, VOLERY_PT_roles, VOLERY_PT_species, VOLERY_PT_overrides,
+        VOLERY_PT_predators, VOLERY_PT_parameters, *group_panels(), VOLERY_PT_bake]
     for cls in registered:
         bpy.utils.register_class(cls)
     bpy.types.VIEW3D_MT_add.append(draw_add_menu)

@@ -196,9 +196,10 @@ def after_load(*_: object) -> None:
     after_undo()
 
 
-HANDLERS = {"frame_change_pre": before_frame, "frame_change_post": after_frame, "depsgraph_update_post": after_edit,
-            "undo_post": after_undo, "redo_post": after_undo, "load_post": after_load,
-            "render_init": on_render_start, "render_complete": on_render_end, "render_cancel": on_render_end}
+HANDLERS = {
+    "frame_change_pre": before_frame, "frame_change_post": after_frame, "depsgraph_update_post": after_edit,
+    "undo_post": after_undo, "redo_post": after_undo, "load_post": after_load, "render_init": on_render_start,
+    "render_complete": on_render_end, "render_cancel": on_render_end}
 
 
 def register() -> None:

@@ -154,7 +154,8 @@ def poses_of(probe: Probe, animal: Species, beats: float, perch_gap: float) -> l
             add_velocity(mesh, folded, folded, 1)
         if index >= FLAP_POSES and len(spread) == len(folded):
             share = (index + 1 - FLAP_POSES) / FOLD_POSES
-            mesh.vertices.foreach_set("co", [start + share * (end - start) for start, end in zip(spread, folded)])
+            mesh.vertices.foreach_set("co",
+                                      [start + share * (end - start) for start, end in zip(spread, folded)])
         for slot in range(len(mesh.materials) if animal.material else 0):
             mesh.materials[slot] = animal.material
         if animal.material and not mesh.materials:

@@ -27,7 +27,8 @@ ROLES = {
     "PREDATOR": ("Predator", "GHOST_ENABLED", "An object that boids flee, or that lets a hunter loose"),
     "WIND": ("Wind", "FORCE_WIND", "An object that blows the boids near it along its Z axis"),
 }
-ROLE_ITEMS = [(kind, name, text, icon, index) for index, (kind, (name, icon, text)) in enumerate(ROLES.items())]
+ROLE_ITEMS = [
+    (kind, name, text, icon, index) for index, (kind, (name, icon, text)) in enumerate(ROLES.items())]
 
 
 def with_properties(cls: Class) -> Class:
@@ -165,8 +166,9 @@ class Flock(bpy.types.PropertyGroup):
     preroll: float = FloatProperty(
         name="Pre-roll", min=0, max=600, soft_max=20, unit="TIME_ABSOLUTE", options=FIXED,
         description="How long the flock has already flown at its start frame")
-    substeps: int = IntProperty(name="Substeps", default=2, min=1, max=64, soft_max=8, options=FIXED,
-                                description="The steps in a frame. More fly the same kind of flight, more finely")
+    substeps: int = IntProperty(
+        name="Substeps", default=2, min=1, max=64, soft_max=8, options=FIXED,
+        description="The steps in a frame. More fly the same kind of flight, more finely")
     beats: float = FloatProperty(name="Beats", default=5, min=0, max=60, soft_max=12, options=FIXED,
                                  description="The beats of wings or tail in a second, at top speed")
     use_home: bool = BoolProperty(name="Stay Near", default=True, options=FIXED,

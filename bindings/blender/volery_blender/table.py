@@ -23,7 +23,8 @@ LEFT_OUT = re.compile(r"(format|dimensions|dt|reference_dt|predators\.count|star
                       r"|(world|pointer|groups|collisions|look|camera)\..*)$")
 
 # Phrases of the table's help about axes, units and a pointer that Blender does not share.
-UNTRUE_HERE = re.compile(r", in reference steps( at top speed)?|: from x towards y[^.]*|, in 3D|, or the pointer[^.]*")
+UNTRUE_HERE = re.compile(
+    r", in reference steps( at top speed)?|: from x towards y[^.]*|, in 3D|, or the pointer[^.]*")
 
 # Blender's unit for each of the table's.
 UNITS = {"length": "LENGTH", "length/time": "VELOCITY", "length/time^2": "ACCELERATION",
@@ -53,7 +54,8 @@ class Parameter:
     def scaled(self, length: float, time: float) -> float:
         """What a value is multiplied by when lengths and times are."""
         above, _, below = self.unit.partition("/")
-        return {"length": length, "time": time}.get(above, 1) / {"time": time, "time^2": time**2}.get(below, 1)
+        numerator = {"length": length, "time": time}.get(above, 1)
+        return numerator / {"time": time, "time^2": time**2}.get(below, 1)
 
     def to_blender(self, value: float, metres: float) -> float:
         if self.unit == "steps":
@@ -79,7 +81,8 @@ def parameter_of(pointer: Any) -> Parameter | None:
     row = pointer.contents
     key = row.key.decode()
     models = [model for model in MODELS if engine().volery_parameter_applies(pointer, model.encode())]
-    if row.type > library.CHOICE or "#" in key or LEFT_OUT.match(key) or key[-2:] in (".y", ".z") or not models:
+    is_plain = row.type <= library.CHOICE and "#" not in key
+    if not is_plain or not models or LEFT_OUT.match(key) or key.endswith((".y", ".z")):
         return None
     texts = {model: engine().volery_parameter_default(pointer, model.encode()) for model in models}
     label, help_text, is_vector = row.label.decode(), row.help.decode(), key.endswith(".x")
@@ -87,10 +90,10 @@ def parameter_of(pointer: Any) -> Parameter | None:
     if is_vector:
         key, label, help_text = key[:-2], label.rpartition(",")[0] or label, help_text.partition(":")[0]
     choices = list(MODELS) if key == "model" else (row.choices or b"").decode().split("|")
-    return Parameter(key, label, help_text, row.unit.decode(), row.type, row.flags, (row.minimum, row.maximum),
-                     (row.slider_minimum, row.slider_maximum), choices, (row.follows or b"").decode(),
-                     {model: None if text is None else text.decode() for model, text in texts.items()},
-                     key.replace(".", "_"), is_vector)
+    defaults = {model: None if text is None else text.decode() for model, text in texts.items()}
+    return Parameter(key, label, help_text, row.unit.decode(), row.type, row.flags,
+                     (row.minimum, row.maximum), (row.slider_minimum, row.slider_maximum), choices,
+                     (row.follows or b"").decode(), defaults, key.replace(".", "_"), is_vector)
 
 
 @functools.cache
@@ -105,7 +108,8 @@ def parameters() -> list[Parameter]:
 
 def with_labels(text: str, more: dict[str, str] | None = None) -> str:
     """The engine's text, with the panel's names in place of keys."""
-    names = {parameter.key: parameter.label for parameter in parameters() if "." in parameter.key} | (more or {})
+    names = {parameter.key: parameter.label for parameter in parameters() if "." in parameter.key}
+    names |= more or {}
     known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.sub(rf"\b({known})\b", lambda match: names[match[1]], text)
 

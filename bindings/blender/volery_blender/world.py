@@ -56,7 +56,8 @@ class World:
             for key, value in keys.items():
                 call("volery_scene_set", scene, key.encode(), text_of(value))
             for key, mesh in meshes.items():
-                call("volery_scene_set", scene, key.encode(), add_mesh("volery_scene_add_asset", scene, key, mesh))
+                call("volery_scene_set", scene, key.encode(),
+                     add_mesh("volery_scene_add_asset", scene, key, mesh))
             call("volery_create", scene, byref(self.handle))
         finally:
             engine().volery_scene_destroy(scene)
@@ -65,8 +66,9 @@ class World:
         call("volery_step", self.handle)
 
     def command(self, action: str, **arguments: float | bytes) -> None:
-        given = [Argument(name.encode(), 0, value) if isinstance(value, bytes) else Argument(name.encode(), value)
-                 for name, value in arguments.items()]
+        given = [
+            Argument(name.encode(), 0, value) if isinstance(value, bytes) else Argument(name.encode(), value)
+            for name, value in arguments.items()]
         call("volery_command", self.handle, action.encode(), (Argument * len(given))(*given), len(given))
 
     def set(self, key: str, value: Value, over: int = 0) -> None:
@@ -91,8 +93,8 @@ class World:
 
     def points(self, frame: int, space: Space, before: Points | None, seconds: float) -> Points:
         points = Points.blank(engine().bridge_count(self.handle), frame)
-        call("bridge_fill_points", self.handle, self.instancers, space, columns_of(before) if before else None,
-             seconds, columns_of(points))
+        call("bridge_fill_points", self.handle, self.instancers, space,
+             columns_of(before) if before else None, seconds, columns_of(points))
         return points
 
     def record(self) -> None:

@@ -1,4 +1,4 @@
-"""Runs this folder's tests inside headless Blender, in a new profile: run.py BLENDER ZIP [PYTEST_OPTION...]"""
+"""Runs these tests inside headless Blender, in a new profile: run.py BLENDER ZIP [PYTEST_OPTION...]"""
 import os
 import pathlib
 import subprocess
@@ -10,7 +10,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 
 def profile(folder):
     """An environment in which Blender keeps its settings and add-ons in this folder."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("BLENDER_USER", "XDG_"))}
+    kept = {key: value for key, value in os.environ.items() if not key.startswith(("BLENDER_USER", "XDG_"))}
     return {**kept, "HOME": str(folder), "TMPDIR": str(folder)}
 
 
@@ -19,7 +19,8 @@ def install(archive):
     import bpy
 
     if bpy.app.version >= (4, 2):
-        bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
+        bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default",
+                                                 enable_on_install=True)
     else:
         bpy.ops.preferences.addon_install(filepath=archive)
         bpy.ops.preferences.addon_enable(module="volery_blender")

@@ -98,8 +98,9 @@ def attributes(flock, frame):
     flock.modifiers["Volery Instances"].show_viewport = False
     go_to(frame)
     found = flock.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.attributes
-    values = {name: [item.vector.copy() if hasattr(item, "vector") else item.value for item in found[name].data]
-              for name in ("id", "velocity", "rotation", "phase", "behavior", "species", "fold")}
+    values = {
+        name: [item.vector.copy() if hasattr(item, "vector") else item.value for item in found[name].data]
+        for name in ("id", "velocity", "rotation", "phase", "behavior", "species", "fold")}
     flock.modifiers["Volery Instances"].show_viewport = True
     return values
 
@@ -113,12 +114,14 @@ def drawn_sizes(flock, frame):
 
 def without_the_add_on(blend, expression, folder):
     """The value of an expression in another Blender, with a profile of its own and no scripts allowed."""
-    script = (f"import sys, json, bpy; sys.dont_write_bytecode = True; sys.path.append({str(Path(__file__).parent)!r})\n"
+    script = ("import sys, json, bpy\n"
+              f"sys.dont_write_bytecode = True; sys.path.append({str(Path(__file__).parent)!r})\n"
               "from shots import *\n"
               "assert not hasattr(bpy.types.Object, 'volery')\n"
               f"print('RESULT', json.dumps({expression}, default=list))")
-    done = subprocess.run([os.environ["VOLERY_BLENDER"], "-b", "-Y", str(blend), "--python-exit-code", "1",
-                           "--python-expr", script], env=profile(folder), capture_output=True, text=True, timeout=600)
+    command = [os.environ["VOLERY_BLENDER"], "-b", "-Y", str(blend), "--python-exit-code", "1",
+               "--python-expr", script]
+    done = subprocess.run(command, env=profile(folder), capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(next(line for line in done.stdout.splitlines() if line.startswith("RESULT"))[7:])
 

@@ -1,7 +1,10 @@
 """Each mistake puts a message into the panel, leaves the file whole, and can be put right."""
+import math
+
 import bpy
 import pytest
-from shots import add_box, add_flock, add_object, add_path, add_role, animate, drawn_sizes, go_to, module, positions
+from shots import (add_box, add_flock, add_object, add_path, add_role, animate, drawn_sizes, go_to, module,
+                   positions)
 
 
 def delete(obj):
@@ -15,6 +18,12 @@ def add_rigid_body(obj):
     bpy.ops.rigidbody.object_add()
 
 
+def add_empty_text():
+    text = add_object("Text", bpy.data.curves.new("Text", "FONT"))
+    text.data.body = ""
+    return text
+
+
 def set_all(struct, **values):
     for name, value in values.items():
         setattr(struct, name, value)
@@ -24,21 +33,22 @@ MISTAKES = {
     'Obstacle "Box" was deleted': lambda flock, box: delete(box),
     "Obstacle has no object": lambda flock, box: bpy.data.objects.remove(box),
     'Obstacle "Box" has no faces': lambda flock, box: box.data.clear_geometry(),
-    'Obstacle "Box" has a transform that is not': lambda flock, box: setattr(box, "scale", (float("nan"), 1, 1)),
-    'Obstacle "Box": ': lambda flock, box: setattr(box.data.vertices[0], "co", (float("nan"), 0, 0)),
+    'Obstacle "Box" has a transform that is not': lambda flock, box: set_all(box, scale=(math.nan, 1, 1)),
+    'Obstacle "Box": ': lambda flock, box: setattr(box.data.vertices[0], "co", (math.nan, 0, 0)),
     'Path "Box" is not a curve': lambda flock, box: add_role(flock, "PATH", box),
     'Path "Path" has fewer than two': lambda flock, box: add_role(flock, "PATH", add_path([(0, 0, 0)])),
     'Perch "Empty" has no surface': lambda flock, box: add_role(flock, "PERCH", add_object("Empty")),
-    'Shape "Text" has no faces': lambda flock, box: set_all(
-        add_role(flock, "SHAPE", add_object("Text", bpy.data.curves.new("Text", "FONT"))).object.data, body=""),
-    "one start area": lambda flock, box: [add_role(flock, "START", obj) for obj in (box, add_path([(0, 0, 0)]))],
+    'Shape "Text" has no faces': lambda flock, box: add_role(flock, "SHAPE", add_empty_text()),
+    "one start area": lambda flock, box: [
+        add_role(flock, "START", obj) for obj in (box, add_path([(0, 0, 0)]))],
     'the species "Owls"': lambda flock, box: add_role(flock, "LEADER", box, species="Owls"),
     "Lowest speed": lambda flock, box: set_all(flock.volery, use_speed_min=True, speed_min=50),
     "give a mesh the role Perch": lambda flock, box: set_all(flock.volery, perch_share=0.5),
-    'Frame 3: Obstacle "Box" has a transform': lambda flock, box: animate(box, "scale", {2: (1, 1, 1), 3: (1e30, 1, 1)}),
+    'Frame 3: Obstacle "Box" has a transform': lambda flock, box: animate(
+        box, "scale", {2: (1, 1, 1), 3: (1e30, 1, 1)}),
     "Bake to Keyframes": lambda flock, box: add_rigid_body(box),
-    'Container "Box" has no room inside': lambda flock, box: (set_all(flock.volery.roles[0], kind="CONTAINER"),
-                                                              set_all(box, scale=(1, 1, 0))),
+    'Container "Box" has no room inside': lambda flock, box: (
+        set_all(flock.volery.roles[0], kind="CONTAINER"), set_all(box, scale=(1, 1, 0))),
     'avoids the species "Owls"': lambda flock, box: set_all(flock.volery.species[0], avoids="Owls"),
     "A species' name must": lambda flock, box: set_all(flock.volery.species[0], name="1,2"),
     "scale of 0": lambda flock, box: setattr(flock, "scale", (1, 0, 1)),
@@ -103,7 +113,8 @@ def test_deleted_points_and_poses_come_back():
     flock = add_flock()
     before = drawn_sizes(flock, 3)
     flock.data.clear_geometry()
-    bpy.data.objects.remove(next(obj for obj in bpy.data.objects if obj.name.startswith(".volery pose 000030")))
+    bpy.data.objects.remove(
+        next(obj for obj in bpy.data.objects if obj.name.startswith(".volery pose 000030")))
     assert drawn_sizes(flock, 3) == before
 
 

@@ -3,8 +3,8 @@ import math
 
 import bpy
 import pytest
-from shots import (add_box, add_flock, add_object, add_role, animate, attributes, drawn_sizes, go_to, instances, render,
-                   without_the_add_on)
+from shots import (add_box, add_flock, add_object, add_role, animate, attributes, drawn_sizes, go_to,
+                   instances, render, without_the_add_on)
 
 
 def add_model():
@@ -60,12 +60,14 @@ def test_a_model_flaps_out_of_step_and_folds_its_wings_when_it_sits(make):
         setattr(flock.volery.species[0], name, value)
     found, heights = attributes(flock, 3), set()
     assert flock.volery.message == "" and 10 < found["behavior"].count(2) < 30
-    for (x, y, z), behavior, phase in zip(drawn_sizes(flock, 3), found["behavior"], found["phase"], strict=True):
+    for (x, y, z), behavior, phase in zip(drawn_sizes(flock, 3), found["behavior"], found["phase"],
+                                          strict=True):
         assert x == pytest.approx((-0.25, 0.75), abs=1e-3)
         if behavior == 2:
             assert y[1] < 0.15 and z[0] == pytest.approx(-flock.volery.perch_spacing / 4, abs=1e-4)
         else:
-            assert y[1] == pytest.approx(1, abs=1e-3) and z[1] == pytest.approx(1 - abs(2 * phase - 1), abs=0.11)
+            assert y[1] == pytest.approx(1, abs=1e-3)
+            assert z[1] == pytest.approx(1 - abs(2 * phase - 1), abs=0.11)
             heights.add(round(z[1], 2))
     assert len(heights) > 5
     for mesh in (instance.object.data for instance in instances(flock)):
@@ -76,10 +78,12 @@ def test_a_model_flaps_out_of_step_and_folds_its_wings_when_it_sits(make):
 def test_each_species_has_its_body_and_the_bird_folds_its_wings():
     flock = half_perched_flock()
     bpy.ops.volery.add_species()
-    flock.volery.species[0].length, flock.volery.species[1].length, flock.volery.species[1].body = 1, 2, "FISH"
+    birds, fish = flock.volery.species
+    birds.length, fish.length, fish.body = 1, 2, "FISH"
     found = attributes(flock, 3)
     assert len(set(zip(found["species"], found["behavior"]))) == 4
-    for (x, y, _), behavior, species in zip(drawn_sizes(flock, 3), found["behavior"], found["species"], strict=True):
+    for (x, y, _), behavior, species in zip(drawn_sizes(flock, 3), found["behavior"], found["species"],
+                                            strict=True):
         assert x[1] - x[0] == pytest.approx(1 + species, rel=0.15)
         assert (y[1] - y[0] > 0.8) == (species == 0 and behavior != 2)
 

@@ -7,8 +7,8 @@ import bpy
 import pytest
 from mathutils import Vector
 from program import ROOT
-from shots import (add_box, add_flock, add_object, add_path, add_role, animate, attributes, go_to, matrices, module,
-                   positions, without_the_add_on)
+from shots import (add_box, add_flock, add_object, add_path, add_role, animate, attributes, go_to, matrices,
+                   module, positions, without_the_add_on)
 
 
 def asymmetric_shot():
@@ -28,7 +28,8 @@ def asymmetric_shot():
     add_role(flock, "START", add_box("Area", (-100, -200, 800), (300, 200, 100)))
     add_role(flock, "PATH", add_path([(0, 0, 700), (900, 1500, 900), (-2000, 3000, 1200)]))
     add_role(flock, "REPULSOR", add_object("Smoke", location=(0, 400, 800)))
-    animate(add_role(flock, "SHAPE", add_box("Logo", (0, 900, 1500), (300, 10, 200))), "weight", {25: 0, 35: 0.6})
+    animate(add_role(flock, "SHAPE", add_box("Logo", (0, 900, 1500), (300, 10, 200))), "weight",
+            {25: 0, 35: 0.6})
     animate(add_role(flock, "PREDATOR", hawk), "hunts", {11: False, 30: True})
     animate(flock.volery, "perch_share", {15: 0, 20: 0.4})
     return flock
@@ -60,7 +61,8 @@ def compare_with_the_program(volery, flock, frames):
     farm = volery.folder / "farm"
     farm.mkdir()
     blend = (volery.folder / "shot.blend").rename(farm / "moved.blend")
-    drawn = without_the_add_on(blend, f"[matrices(bpy.data.objects['Flock'], frame) for frame in {frames}]", farm)
+    drawn = without_the_add_on(blend, f"[matrices(bpy.data.objects['Flock'], frame) for frame in {frames}]",
+                               farm)
     for frame, farm_matrices in zip(frames, drawn, strict=True):
         assert farm_matrices == [list(map(list, matrix)) for matrix in matrices(flock, frame)]
         for place, track in zip(positions(flock, frame), tracks[frame - scene.frame_start], strict=True):
@@ -80,10 +82,12 @@ def test_the_guides_shot_leaves_the_roof_passes_the_arch_forms_its_text_and_land
                for frame in (1, 250, scene.frame_end)]
     assert sitting[0] == 1 and sitting[1] == 0 and sitting[2] > 0.9
     text = bpy.data.objects["Logo"]
-    assert sum(abs(point.y - text.location.y) < 0.5 for point in positions(flock, 595)) > 0.95 * flock.volery.count
+    assert sum(abs(point.y - text.location.y) < 0.5
+               for point in positions(flock, 595)) > 0.95 * flock.volery.count
     to_arch = bpy.data.objects["Arch"].matrix_world.inverted()
     tracks = zip(*([to_arch @ point for point in positions(flock, frame)] for frame in range(200, 480, 4)))
-    under = sum(any(a.z * b.z < 0 and b.xy.length < 6.2 for a, b in zip(track, track[1:])) for track in tracks)
+    under = sum(
+        any(a.z * b.z < 0 and b.xy.length < 6.2 for a, b in zip(track, track[1:])) for track in tracks)
     assert under > 0.8 * flock.volery.count
 
 
@@ -118,7 +122,8 @@ def test_a_cancelled_bake_leaves_the_earlier_one():
     flock.volery.count = 8000
     steps = module("bake").bake(bpy.context.scene, flock)
     progress = [next(steps) for _ in range(4)]
-    assert progress == sorted(progress) and 0 < progress[0] < progress[-1] < 1 and len(bpy.data.objects) > objects
+    assert progress == sorted(progress) and 0 < progress[0] < progress[-1] < 1
+    assert len(bpy.data.objects) > objects
     steps.close()
     assert positions(flock, 9) == before and len(bpy.data.objects) == objects
 
@@ -136,7 +141,8 @@ def test_a_live_flock_is_the_same_after_reopening(tmp_path):
 def test_a_bake_is_outdated_by_an_edit_and_not_by_reopening(tmp_path):
     def is_current():
         flock = bpy.data.objects["Flock"]
-        return module("fingerprint").of_flight(bpy.context.scene, flock).digest.hexdigest() == flock.volery.baked_setup
+        setup = module("fingerprint").of_flight(bpy.context.scene, flock)
+        return setup.digest.hexdigest() == flock.volery.baked_setup
 
     asymmetric_shot()
     bpy.ops.volery.bake()
@@ -154,8 +160,8 @@ def test_undo_and_redo_bring_back_settings_and_bakes():
 
     add_flock()
     states = []
-    for change in (lambda: None, lambda: setattr(bpy.data.objects["Flock"].volery, "seed", 2), bpy.ops.volery.bake,
-                   bpy.ops.volery.free_bake):
+    for change in (lambda: None, lambda: setattr(bpy.data.objects["Flock"].volery, "seed", 2),
+                   bpy.ops.volery.bake, bpy.ops.volery.free_bake):
         change()
         states.append(shown())
         bpy.ops.ed.undo_push()

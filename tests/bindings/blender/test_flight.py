@@ -5,8 +5,8 @@ import statistics
 import bpy
 import pytest
 from mathutils import Vector
-from shots import (add_box, add_flock, add_object, add_path, add_role, animate, attributes, centre, go_to, matrices,
-                   module, positions)
+from shots import (add_box, add_flock, add_object, add_path, add_role, animate, attributes, centre, go_to,
+                   matrices, module, positions)
 
 
 def inside(box, point, margin=0.0):
@@ -124,7 +124,8 @@ def test_keyframed_parameters_act_at_their_frames():
     animate(flock.volery, "speed_max", {10: 9, 14: 2})
     animate(flock.volery, "count", {5: 40, 6: 55})
     assert [len(positions(flock, frame)) for frame in (5, 6)] == [40, 55]
-    fastest = [max(velocity.length for velocity in attributes(flock, frame)["velocity"]) for frame in (10, 16)]
+    fastest = [
+        max(velocity.length for velocity in attributes(flock, frame)["velocity"]) for frame in (10, 16)]
     assert fastest[0] > 7 and fastest[1] < 2.001
 
 
@@ -133,7 +134,8 @@ def test_the_panels_parameters_have_help_and_only_live_ones_take_keyframes():
     assert all(rows[parameter.name].description for parameter in module("table").parameters())
     assert rows["perch_share"].is_animatable and not rows["seed"].is_animatable
     assert (rows["speed_max"].unit, rows["vision_radius"].unit) == ("VELOCITY", "LENGTH")
-    assert rows["obstacles_look_ahead"].unit == "TIME_ABSOLUTE" and "Perching" in rows["start_perched"].description
+    assert rows["obstacles_look_ahead"].unit == "TIME_ABSOLUTE"
+    assert "Perching" in rows["start_perched"].description
 
 
 def test_boids_stay_out_of_a_hidden_obstacle_that_moves_and_turns():
@@ -147,7 +149,9 @@ def test_boids_stay_out_of_a_hidden_obstacle_that_moves_and_turns():
         places[frame] = box.matrix_world.inverted()
 
     def intruders():
-        return sum(max(map(abs, places[frame] @ point)) < 0.999 for frame in frames for point in positions(flock, frame))
+        return sum(
+            max(map(abs, places[frame] @ point)) < 0.999 for frame in frames
+            for point in positions(flock, frame))
 
     assert intruders() > 50
     box.hide_viewport = True
@@ -168,7 +172,8 @@ def test_an_obstacle_that_deforms_is_read_in_every_frame():
     assert not any(inside(box, point, 1.99) for point in positions(flock, 40))
 
 
-@pytest.mark.parametrize("first, last", [((1, 1, 1), (5, 0.5, 3)), ((2, 0, 2), (2, 3, 2)), ((1, 1, 1), (-4, 2, 2))])
+@pytest.mark.parametrize("first, last", [((1, 1, 1), (5, 0.5, 3)), ((2, 0, 2), (2, 3, 2)),
+                                         ((1, 1, 1), (-4, 2, 2))])
 def test_an_obstacle_that_is_stretched_along_one_axis_has_its_true_shape(first, last):
     flock, box = add_flock(count=200, home_radius=1, home_weight=5), add_box("Box", (0, 0, 0), first)
     flock.volery.use_obstacles_margin, flock.volery.obstacles_margin = True, 0.05
@@ -222,7 +227,8 @@ def test_boids_land_on_a_perch_and_not_on_an_obstacle_and_leave_when_asked():
     assert attributes(flock, 240)["fold"] == [0] * 40
 
 
-@pytest.mark.parametrize("points", [[(0, 0, 0), (10, 25, 5), (-40, 60, 9)], [(0, 0, 0), (-25, -10, -5), (-70, 0, 0)]])
+@pytest.mark.parametrize("points", [[(0, 0, 0), (10, 25, 5), (-40, 60, 9)],
+                                    [(0, 0, 0), (-25, -10, -5), (-70, 0, 0)]])
 def test_boids_stream_along_a_curve_wherever_its_object_is(points):
     flock, path = add_flock(), add_path([Vector(point) / 2 - Vector((1, 2, 3)) for point in points])
     path.scale, path.location = (2, 2, 2), (2, 4, 6)
@@ -273,8 +279,8 @@ def test_species_have_their_own_shares_and_parameters():
     slow = flock.volery.species[1]
     slow.share, slow.use_speed_max, slow.speed_max = 3, True, 2
     found = attributes(flock, 20)
-    speeds = [[velocity.length for velocity, kind in zip(found["velocity"], found["species"]) if kind == wanted]
-              for wanted in (0, 1)]
+    boids = list(zip(found["velocity"], found["species"]))
+    speeds = [[velocity.length for velocity, kind in boids if kind == wanted] for wanted in (0, 1)]
     assert list(map(len, speeds)) == [10, 30] and statistics.mean(speeds[0]) > 6 and max(speeds[1]) < 2.001
 
 
