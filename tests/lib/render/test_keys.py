@@ -140,7 +140,8 @@ def test_marks_show_until_they_are_turned_off(tmp_path, thing):
 def test_a_path_is_marked_along_its_points(tmp_path, closed):
     picture = render_boids(tmp_path, [(700, 50, 3, 0)],
                            "--steps 0 influences.0.kind=path influences.0.y=100 "
-                           f"influences.0.path=[[100,100],[500,100],[500,400]] influences.0.closed={closed:d}")
+                           "influences.0.path=[[100,100],[500,100],[500,400]] "
+                           f"influences.0.closed={closed:d}")
     near = [inked(picture[597 - y:603 - y, x - 3:x + 3]).any()
             for x, y in ((300, 200), (500, 350), (300, 350), (3, 100))]
     assert near == [True, True, closed, False]

@@ -141,13 +141,13 @@ static void only_perches_that_face_up_are_used_and_the_rest_fly_on(void **state)
 static void every_kind_of_surface_takes_boids(void **state) {
     const test_variant *variant = *state;
     only_for(variant, "proportional");
+    static const char wire[] = "obstacles.list.0.shape=box obstacles.list.0.width=90 "
+                               "obstacles.list.0.height=0.1 obstacles.list.0.depth=0.1 "
+                               "obstacles.list.0.rotation.z=10 obstacles.list.0.rotation.y=30";
     static const char *const surfaces[] = {
         "obstacles.list.0.shape=plane obstacles.list.0.y=-30 obstacles.list.0.direction.y=1 world.edges=open",
-        "obstacles.list.0.hollow=true obstacles.list.0.radius=45",
-        "obstacles.list.0.shape=box obstacles.list.0.width=90 obstacles.list.0.height=0.1 "
-        "obstacles.list.0.depth=0.1 "
-        "obstacles.list.0.rotation.z=10 obstacles.list.0.rotation.y=30",
-        "obstacles.list.0.shape=mesh", "obstacles.list.0.shape=terrain obstacles.list.0.y=10"};
+        "obstacles.list.0.hollow=true obstacles.list.0.radius=45", wire, "obstacles.list.0.shape=mesh",
+        "obstacles.list.0.shape=terrain obstacles.list.0.y=10"};
     const volery_asset roof = {.points = (const float[]){-40, 0, -9, 40, 0, -9, 40, 5, 9, -40, 5, 9},
                                .point_count = 4,
                                .triangles = (const uint32_t[]){0, 1, 2, 0, 2, 3},
