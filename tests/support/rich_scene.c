@@ -91,18 +91,60 @@ static vector period_of(const volery_world *world) {
     return torus ? box_of(world) : (vector){{0}};
 }
 
-static double gap_within(vector period, int dimensions, const volery_obstacle *obstacle, vector point) {
-    vector outside = {{0}};
-    double along = 0, inside = -INFINITY;
-    for (int axis = 0; axis < dimensions && axis < 3; axis++) {
-        double offset = point.at[axis] - obstacle->position[axis];
-        if (period.at[axis] > 0) offset -= period.at[axis] * round(offset / period.at[axis]);
-        along += offset * obstacle->direction[axis];
-        outside.at[axis] = fmax(fabs(offset) - obstacle->half_size[axis], 0);
-        inside = fmax(inside, fabs(offset) - obstacle->half_size[axis]);
+static vector own_offset(vector period, const volery_obstacle *obstacle, vector offset) {
+    for (int axis = 0; axis < 3; axis++)
+        if (period.at[axis] > 0)
+            offset.at[axis] -= period.at[axis] * round(offset.at[axis] / period.at[axis]);
+    if (obstacle->shape == VOLERY_SHAPE_PLANE) return offset;
+    vector own;
+    for (int axis = 0; axis < 3; axis++) own.at[axis] = dot(offset, vector_of_floats(obstacle->axes[axis]));
+    return own;
+}
+
+static vector corner_of_outline(const volery_obstacle *polygon, size_t index) {
+    const float *corner = polygon->outline + 2 * (index % polygon->outline_count);
+    return times((vector){{corner[0], corner[1], 0}}, polygon->scale[0]);
+}
+
+/* On a torus, the image that counts is the one whose bounds are nearest. */
+static double gap_to_polygon(vector period, const volery_obstacle *polygon, vector offset) {
+    vector middle = {{0}};
+    for (int axis = 0; axis < 2; axis++) {
+        double low = INFINITY, high = -INFINITY;
+        for (size_t i = 0; i < polygon->outline_count; i++) {
+            low = fmin(low, corner_of_outline(polygon, i).at[axis]);
+            high = fmax(high, corner_of_outline(polygon, i).at[axis]);
+        }
+        middle.at[axis] = (low + high) / 2;
+        offset = minus(offset, times(vector_of_floats(polygon->axes[axis]), middle.at[axis]));
     }
-    return obstacle->shape == VOLERY_SHAPE_PLANE ? along
-                                                 : length(outside) + fmin(inside, 0) - obstacle->radius;
+    const vector point = plus(own_offset(period, polygon, offset), middle);
+    double distance = INFINITY, angle = 0;
+    for (size_t i = 0; i < polygon->outline_count; i++) {
+        const vector from = minus(corner_of_outline(polygon, i), point),
+                     to = minus(corner_of_outline(polygon, i + 1), point), edge = minus(to, from);
+        const double share = fmin(fmax(-dot(from, edge) / dot(edge, edge), 0), 1);
+        distance = fmin(distance, length(plus(from, times(edge, share))));
+        angle += atan2(cross(from, to).at[2], dot(from, to));
+    }
+    return fabs(angle) > PI ? -distance : distance;
+}
+
+/* For meshes and terrain, see meshes.h. */
+static double gap_within(vector period, int dimensions, const volery_obstacle *obstacle, vector point) {
+    assert_null(obstacle->mesh);
+    vector offset = minus(point, vector_of_floats(obstacle->position)), outside = {{0}};
+    if (dimensions == 2) offset.at[2] = 0;
+    const double sign = obstacle->hollow ? -1 : 1;
+    if (obstacle->shape == VOLERY_SHAPE_POLYGON) return sign * gap_to_polygon(period, obstacle, offset);
+    offset = own_offset(period, obstacle, offset);
+    if (obstacle->shape == VOLERY_SHAPE_PLANE) return dot(offset, vector_of_floats(obstacle->direction));
+    double inside = -INFINITY;
+    for (int axis = 0; axis < dimensions && axis < 3; axis++) {
+        outside.at[axis] = fmax(fabs(offset.at[axis]) - obstacle->half_size[axis], 0);
+        inside = fmax(inside, fabs(offset.at[axis]) - obstacle->half_size[axis]);
+    }
+    return sign * (length(outside) + fmin(inside, 0) - obstacle->radius);
 }
 
 double gap_to(const volery_world *world, const volery_obstacle *obstacle, vector point) {
