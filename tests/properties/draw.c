@@ -264,7 +264,8 @@ static void draw_timeline(drawing *plan, volery_scene *scene) {
 
 static void draw_frame(drawing *plan, volery_scene *scene) {
     set_all(scene, "model=%s dimensions=%d", plan->variant.model, plan->variant.dimensions);
-    put(scene, "count", draw_value(plan, scene, "count").text);
+    /* The origin follows the far newcomers of a travelling flight only if they are the majority. */
+    put(scene, "count", plan->travels ? "10" : draw_value(plan, scene, "count").text);
     put(scene, "world.edges", plan->travels ? "open" : draw_value(plan, scene, "world.edges").text);
     put(scene, "seed", draw_value(plan, scene, "seed").text);
     if (!plan->crowd) return;
