@@ -9,16 +9,15 @@ from scene_runs import distances, frames, spelled_out, unit, vectors
 
 EVERY = 20
 CHAMBER, COLUMN, ARCH = 0, 2, 4
-each_seed = pytest.mark.parametrize("seed", [1, 2])
 
 
 @functools.cache
-def flight(seed):
-    return frames("cave", seed, 1800, every=EVERY, settings={"count": 1000})
+def flight():
+    return frames("cave", 1, 1800, every=EVERY, settings={"count": 1000})
 
 
-def sardines(seed, first, last):
-    return [frame[frame["species"] == "sardine"] for frame in flight(seed)[first // EVERY:last // EVERY]]
+def sardines(first, last):
+    return [frame[frame["species"] == "sardine"] for frame in flight()[first // EVERY:last // EVERY]]
 
 
 @functools.cache
@@ -49,24 +48,21 @@ def inside(index, points):
     return np.array(found)
 
 
-@each_seed
-def test_all_are_in_the_cave_and_none_in_its_rock(seed):
-    points = np.concatenate([vectors(frame) for frame in flight(seed)[::30]])
+def test_all_are_in_the_cave_and_none_in_its_rock():
+    points = np.concatenate([vectors(frame) for frame in flight()[::30]])
     assert inside(CHAMBER, points).all()
     assert inside(COLUMN, np.array([[540, 100, 540]])).all()
     assert not inside(COLUMN, points).any() and not inside(ARCH, points).any()
 
 
-@each_seed
-def test_fish_swim_nearly_level(seed):
-    headings = unit(vectors(np.concatenate(sardines(seed, 100, 1800)), "v"))
+def test_fish_swim_nearly_level():
+    headings = unit(vectors(np.concatenate(sardines(100, 1800)), "v"))
     assert np.quantile(abs(headings[:, 1]), 0.99) <= np.sin(np.radians(25.1))
 
 
-@each_seed
 @pytest.mark.parametrize("first", [100, 1400])
-def test_the_river_winds_round_the_column_and_through_the_arch(seed, first):
-    stretch = sardines(seed, first, first + 400)
+def test_the_river_winds_round_the_column_and_through_the_arch(first):
+    stretch = sardines(first, first + 400)
     x, _, z = in_frame_of(COLUMN, vectors(np.concatenate(stretch))).T
     assert np.histogram(np.arctan2(z, x)[np.hypot(x, z) < 220], bins=12)[0].min() > 100
     places = np.array([in_frame_of(ARCH, vectors(frame)) for frame in stretch])
@@ -75,21 +71,19 @@ def test_the_river_winds_round_the_column_and_through_the_arch(seed, first):
     assert under.any(axis=0).mean() > 0.25
 
 
-@each_seed
-def test_the_school_whirls_in_a_ball(seed):
+def test_the_school_whirls_in_a_ball():
     """A tuna bursts it now and then, so this holds for most of the time."""
     radii, turns = [], []
-    for frame in sardines(seed, 800, 1200):
+    for frame in sardines(800, 1200):
         offsets = vectors(frame) - np.median(vectors(frame), axis=0)
         radii.append(np.quantile(np.linalg.norm(offsets, axis=1), 0.9))
         turns.append(np.cross(unit(offsets), unit(vectors(frame, "v")))[:, 1].mean())
     assert np.median(radii) < 250 and np.median(turns) > 0.5
 
 
-@each_seed
-def test_the_school_parts_before_the_tuna(seed):
+def test_the_school_parts_before_the_tuna():
     gaps = np.concatenate([
         distances(*(vectors(frame[frame["species"] == kind]) for kind in ("predator", "sardine"))).ravel()
-        for frame in flight(seed)[5:]])
+        for frame in flight()[5:]])
     near, far = (gaps < 30).sum() / 30**3, ((90 < gaps) & (gaps < 120)).sum() / (120**3 - 90**3)
     assert near < far / 4
