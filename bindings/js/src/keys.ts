@@ -12,4 +12,4 @@ export type SceneName = string;
 export type Action = string;
 export type CommandArguments = LiveValues;
 export type Measures = Record<string, number | string | null>;
-export type OptionalMeasures = Measures;
+export type OptionalMeasures = Record<string, number | null>;

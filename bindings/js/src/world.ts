@@ -160,7 +160,7 @@ export class World extends Agents {
   }
 
   /** A key's value in force, or null if it has none in this world. For a list, its length. */
-  get<Key extends keyof Values & string>(key: Key): Values[Key] {
+  get<Key extends keyof Values>(key: Key): Values[Key] {
     const { number, text } = this.value(checkText("a key", key));
     const { type } = this.rowOf(key);
     let value: unknown = number;
@@ -173,7 +173,7 @@ export class World extends Agents {
   }
 
   /** Changes a live key. Null gives it its default again. */
-  set<Key extends keyof LiveValues & string>(key: Key, value: LiveValues[Key]): void;
+  set<Key extends keyof LiveValues>(key: Key, value: LiveValues[Key]): void;
   /** Changes several, or none if one is refused. An array replaces a whole list. */
   set(changes: LiveScene): void;
   set(keyOrChanges: unknown, value?: unknown): void {
@@ -184,7 +184,7 @@ export class World extends Agents {
   }
 
   /** Appends a record to a list, such as "obstacles.list" or "influences", and returns its index. */
-  add<List extends keyof ListRecords & string>(list: List, record: ListRecords[List]): number {
+  add<List extends keyof ListRecords>(list: List, record: ListRecords[List]): number {
     const index = this.lengthOf(list);
     if (!isGroup(record)) throw new VoleryError(`a record must be an object, not ${describe(record)}`);
     this.change({ [list]: index + 1, [`${list}.${index}`]: record });
@@ -192,7 +192,7 @@ export class World extends Agents {
   }
 
   /** Removes a record from a list. The later ones move down. */
-  remove(list: keyof ListRecords & string, index: number): void {
+  remove(list: keyof ListRecords, index: number): void {
     const length = this.lengthOf(list);
     if (length === 0) throw new VoleryError(`"${list}" is empty`);
     checkWhole(`an index into "${list}"`, index, length - 1);
@@ -284,9 +284,7 @@ export class World extends Agents {
   /** All the usual measures. One that is undefined, as for no boids, is null. */
   measure(): Measures;
   /** One measure, which may be an optional one. */
-  measure<Key extends keyof (Measures & OptionalMeasures) & string>(
-    key: Key,
-  ): (Measures & OptionalMeasures)[Key];
+  measure<Key extends keyof (Measures & OptionalMeasures)>(key: Key): (Measures & OptionalMeasures)[Key];
   measure(key?: string): unknown {
     const { measures } = this.core.tables;
     if (key === undefined) return Object.fromEntries(measures.map((row) => [row.key, this.measure(row.key)]));
