@@ -88,7 +88,7 @@ def fit_hidden(model: Model, index: int, spoiled: bool, flights: Optional[int] =
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         truth, tracks = record(model, index, spoiled, folder)
-        own = ["--scene", write_scene(model, folder),
+        own = ["--scene", str(write_scene(model, folder)),
                *(f"--free={key}={low}:{high}" for key, (low, high) in model.ranges.items())]
         candidates = ["--model", ",".join(rival.name for rival in rivals)] if rivals else own
         text = volery("fit", tracks, "--fps", model.fps, "--walls", "none", *candidates, "--seed", index + 1,

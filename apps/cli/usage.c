@@ -80,7 +80,7 @@ const Command command_table[] = {
      {{"rank three models, each with its usual parameters", "volery fit fish.csv --fps 32 -o fit"},
       {"one model", "volery fit fish.csv --fps 32 --model burst_coast -o fit"},
       {"a scene and ranges of your own",
-       "volery fit tracks.csv --scene flocking --free vision.radius=20:90 -o fit"}}},
+       "volery fit fish.csv --scene flocking --free vision.radius=20:90 -o fit"}}},
     {"scenes",
      SCENES,
      true,

@@ -56,7 +56,7 @@ static void write_checks(FILE *stream, const Fit *fit, const FitRecording *recor
         if (isnan(check->median))
             fputs("<td><small>undefined</small></td></tr>\n", stream);
         else
-            fprintf(stream, "<td>%.4g <small class=\"wide\">%.3g to %.3g</small></td></tr>\n", check->median,
+            fprintf(stream, "<td>%.4g <small class=\"wide\">%.4g to %.4g</small></td></tr>\n", check->median,
                     check->low, check->high);
     }
     fputs("</table>\n", stream);

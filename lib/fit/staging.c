@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { PILOT_STEPS = 200, PILOT_BOIDS = 400, MAX_CONVERTED_STEPS_PER_FRAME = 32 };
+enum { PILOT_WARMUP = 100, PILOT_SAMPLES = 20, PILOT_SAMPLE_STEPS = 10 };
+enum { PILOT_BOIDS = 400, MAX_CONVERTED_STEPS_PER_FRAME = 32 };
 
 static const char *const sides[] = {"world.width", "world.height", "world.depth"};
 
@@ -59,18 +60,24 @@ static bool convert_key(void *user, const char *key, const volery_parameter *par
     return conversion->ok;
 }
 
-/* The scene's own spacing and speed, from a short flight. */
+/* The scene's own mean spacing and speed, from a short flight. */
 static bool fly_pilot(const volery_scene *original, double *spacing, double *speed, Failure *failure) {
     volery_scene *scene = volery_scene_copy(original);
     if (!scene) return OUT_OF_MEMORY(failure);
     volery_world *world = NULL;
     volery_error error;
     const double count = fmax(fmin(volery_scene_number(scene, "count"), PILOT_BOIDS), 10);
-    const bool ok = scene_assign_number(scene, "count", count, failure) &&
-                    succeeded(volery_create(scene, &world, &error), &error, failure) &&
-                    job_advance(world, PILOT_STEPS, NULL, NULL, failure) &&
-                    succeeded(volery_measure(world, "nearest_neighbor", spacing, &error), &error, failure) &&
-                    succeeded(volery_measure(world, "mean_speed", speed, &error), &error, failure);
+    Sampler sampler = {0};
+    const bool ok =
+        scene_assign_number(scene, "count", count, failure) &&
+        succeeded(volery_create(scene, &world, &error), &error, failure) &&
+        sampler_open(&sampler, world, PILOT_WARMUP, PILOT_SAMPLE_STEPS, NULL, failure) &&
+        job_advance(world, PILOT_WARMUP + PILOT_SAMPLES * PILOT_SAMPLE_STEPS, &sampler, NULL, failure);
+    if (ok) {
+        *spacing = volery_statistics_number(sampler.statistics, "nearest_neighbor");
+        *speed = volery_statistics_number(sampler.statistics, "mean_speed");
+    }
+    sampler_close(&sampler);
     volery_destroy(world);
     volery_scene_destroy(scene);
     return ok && ((*spacing > 0 && *speed > 0) ||

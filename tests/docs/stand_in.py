@@ -28,7 +28,7 @@ def cut_short(words):
 
 def main(program, *words):
     words = list(words)
-    if not FULL or "giant.volery" in words:
+    if not FULL or "giant.volery" in words or words[0] == "fit":
         words = cut_short(words)
     if words[0] == "view":
         closing = f'timeout --preserve-status {3 if FULL else 0.3} "$@"; [ $? = 143 ]'

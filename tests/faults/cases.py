@@ -21,7 +21,7 @@ class Case:
 TINY = "--count 12 --threads 1"
 SMALL = "--size 48x32"
 CURVES = "--correlation c.csv --anisotropy a.csv --turn-delay t.csv"
-OPTIONAL = "--measure correlation_length,flock_diameter,anisotropy,collisions"
+OPTIONAL = "--measure correlation_length,flock_diameter,anisotropy,collisions,motion"
 GROWING = "--measures m.csv --tracks k.npy"
 PLAIN_DISK = {"FAULT_PLAIN_DISK": "1"}
 
@@ -58,7 +58,7 @@ CASES = {
     "sweep_of_models": Case("sweep --start ../in/start.csv --threads 1 --steps 2 --vary model=vicsek,unit "
                             "--vary speed.max=3,4 -o d", piecemeal=True, named_temp_files=True),
     "report": Case(f"analyze ../in/fish.csv --threads 1 --fill 2 --smooth 3 --measures m.csv {CURVES} "
-                   "-o d/e"),
+                   "--animals n.csv --walls round -o d/e"),
     "analyze": Case("analyze ../in/tracks.npy ../in/tracks.xyz ../in/trex ../in/deeplabcut.csv "
                     "--threads 2 --json"),
     "analyze_animals": Case("analyze --threads 1 ../in/trex/fish0.csv ../in/trex/fish1.csv "

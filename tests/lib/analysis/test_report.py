@@ -108,3 +108,14 @@ def test_the_map_tells_a_file_from_a_rank(volery, dimensions, in_file):
     width, height = np.ptp([(float(x), float(y)) for x, y, fill in cells
                             if fill != empty], axis=0)
     assert height > 4 * width if in_file else width > 4 * height
+
+
+def test_animals_that_circle_each_other_turn_towards_their_neighbor(volery):
+    """One pair goes clockwise, with the partner on the right, and a distant pair the other way."""
+    angles = 0.1 * np.arange(100)[:, None] * [1, 1, -1, -1] + [0, np.pi] * 2
+    places = np.stack([np.cos(angles) + [0, 0, 50, 50], np.sin(angles)], axis=2)
+    panel = panels(report(volery, {"t.csv": places}), "Turning")[0]
+    cells = sorted(cells_of(panel))
+    (_, _, left), (_, _, right) = cells[0], cells[-1]
+    assert len(cells) <= 8 and "Left to right" in panel
+    assert left[1:3] < left[5:7] and right[1:3] > right[5:7], "blue on the left, and red on the right"
