@@ -114,7 +114,7 @@ static void add_leadership(const AnimalSums *state) {
     const double interval = state->motion->frame_time * (double)table->frame_stride;
     const size_t animals = table->animal_count, offsets = leadership_offsets(table);
     /* Partners are spread evenly over the list of animals. Half-way round it, a pair would come up twice. */
-    for (size_t i = 1; i <= offsets; i++) {
+    for (size_t i = 1; animals > 1 && i <= offsets; i++) {
         const size_t offset = i * (animals / 2) / offsets;
         for (size_t one = 0; one < (2 * offset == animals ? offset : animals); one++) {
             const size_t other = (one + offset) % animals;

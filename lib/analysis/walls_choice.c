@@ -18,9 +18,8 @@ enum { OUTLINE_SIDE = 16, OUTLINE_POINTS = 4 * OUTLINE_SIDE, CENTRE_ITERATIONS =
 #define LEAST_TOUCHED 0.5
 
 static void position_at(const TrackTable *table, size_t row, double position[3]) {
-    position[2] = 0;
-    memcpy(position, &table->position[row * (size_t)table->dimensions],
-           (size_t)table->dimensions * sizeof(double));
+    const double *given = &table->position[row * (size_t)table->dimensions];
+    position[0] = given[0], position[1] = given[1], position[2] = table->dimensions == 3 ? given[2] : 0;
 }
 
 static Walls bounding_box(const TrackTable *table) {

@@ -123,7 +123,7 @@ static void regress(Emulator *emulator, Workspace *work) {
     const size_t size = emulator->features;
     memset(work->gram, 0, size * size * sizeof *work->gram);
     memset(emulator->coefficients, 0, sizeof emulator->coefficients);
-    double features[MAX_FEATURES];
+    double features[MAX_FEATURES] = {0};
     for (size_t i = 0; i < training->count; i++) {
         (void)features_at(emulator, &training->points[i], features);
         add_outer_product(work->gram, size, features, work->weights[i]);
@@ -151,7 +151,7 @@ static void reweigh(Emulator *emulator, Workspace *work) {
     total *= 1 - (double)emulator->features / (double)training->count;
     memset(work->scatter, 0, sizeof work->scatter);
     for (size_t i = 0; i < training->count; i++) {
-        double features[MAX_FEATURES];
+        double features[MAX_FEATURES] = {0};
         (void)features_at(emulator, &training->points[i], features);
         predict(emulator, (const double(*)[STATISTIC_COUNT])emulator->coefficients, features,
                 work->errors[i]);
@@ -167,7 +167,7 @@ static void reweigh(Emulator *emulator, Workspace *work) {
     }
 }
 
-size_t emulator_min_flights(size_t dimensions) { return 2 * STATISTIC_COUNT + 4 * dimensions; }
+size_t emulator_min_flights(size_t dimensions) { return 2 * (size_t)STATISTIC_COUNT + 4 * dimensions; }
 
 bool emulator_train(Emulator *emulator, const TrainingSet *training) {
     const size_t count = training->count, dimensions = training->dimensions, size = training->statistic_count;
@@ -212,7 +212,7 @@ static double distance2_at(const Emulator *emulator, const double *features) {
 }
 
 double emulator_distance2(const Emulator *emulator, const Point *point) {
-    double features[MAX_FEATURES];
+    double features[MAX_FEATURES] = {0};
     (void)features_at(emulator, point, features);
     return distance2_at(emulator, features);
 }
@@ -235,7 +235,7 @@ double emulator_log_likelihood(const Emulator *emulator, const Point *point) {
     const size_t dimensions = emulator->region.dimensions;
     for (size_t k = 0; k < dimensions; k++)
         if (!(point->at[k] >= 0 && point->at[k] <= 1)) return -INFINITY;
-    double features[MAX_FEATURES];
+    double features[MAX_FEATURES] = {0};
     if (features_at(emulator, point, features) > sqrt((double)dimensions) + TRUSTED_MARGIN) return -INFINITY;
     if (emulator->robust) return robust_log_likelihood(emulator, features);
     return -(DEGREES_OF_FREEDOM + (double)emulator->training->statistic_count) / (2 * emulator->temperature) *

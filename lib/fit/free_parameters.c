@@ -157,8 +157,8 @@ static bool read_parts(FreeParameter *parameter, char *text, Failure *failure) {
     memcpy(parameter->key, text, strlen(text) + 1);
     if (!read_key(parameter, failure)) return false;
     if (!low) return true;
-    if (!read_end(text, "LOW", low, &parameter->low, failure) ||
-        !read_end(text, "HIGH", high, &parameter->high, failure))
+    if (!read_end(parameter->key, "LOW", low, &parameter->low, failure) ||
+        !read_end(parameter->key, "HIGH", high, &parameter->high, failure))
         return false;
     return parameter->low < parameter->high ||
            REFUSE(failure, "the range is empty: LOW must be below HIGH. To fix a value, give it to --set");

@@ -170,7 +170,7 @@ static bool set_arena(Candidate *candidate, const FitRecording *recording, Failu
                            : space->walls.shape == WALLS_BOX ? box
                                                              : "open",
                            failure);
-    for (int axis = 0; ok && axis < space->dimensions; axis++) {
+    for (int axis = 0; ok && axis < (space->dimensions == 3 ? 3 : 2); axis++) {
         const double low = wraps ? 0 : walled ? space->walls.low[axis] : recording->low[axis];
         const double high = wraps    ? space->torus[axis]
                             : walled ? space->walls.high[axis]

@@ -161,17 +161,19 @@ static void measure_against_neighbors(MotionStatistics *statistics, const MoverF
     }
 }
 
-/* The variance over the mean of the counts in a grid over the group, or over the torus. */
-static void measure_fluctuations(MotionStatistics *statistics, size_t count) {
-    const Space *space = &statistics->space;
-    const SweepEntry *entries = statistics->entries;
-    size_t side = 2, cells = space->dimensions == 3 ? 8 : 4;
+/* Over the group, or over the torus. */
+typedef struct CountingGrid {
+    size_t side, cells;
+    double low[3], scale[3];
+} CountingGrid;
+
+static CountingGrid counting_grid(const Space *space, const SweepEntry *entries, size_t count) {
+    CountingGrid grid = {.side = 2, .cells = space->dimensions == 3 ? 8 : 4};
     for (size_t more = 3;; more++) {
         const size_t all = more * more * (space->dimensions == 3 ? more : 1);
         if (all > MAX_CELLS || all * ANIMALS_PER_CELL > count) break;
-        side = more, cells = all;
+        grid.side = more, grid.cells = all;
     }
-    double low[3] = {0}, scale[3] = {0};
     for (int axis = 0; axis < space->dimensions; axis++) {
         double least = entries[0].position[axis], most = least;
         for (size_t i = 0; i < count; i++) {
@@ -179,15 +181,24 @@ static void measure_fluctuations(MotionStatistics *statistics, size_t count) {
             least = place < least ? place : least, most = place > most ? place : most;
         }
         if (space->torus[axis] > 0) least = 0, most = space->torus[axis];
-        low[axis] = least, scale[axis] = most > least ? (double)side / (most - least) : 0;
+        grid.low[axis] = least, grid.scale[axis] = most > least ? (double)grid.side / (most - least) : 0;
     }
+    return grid;
+}
+
+/* The variance over the mean of the counts in the cells. */
+static void measure_fluctuations(MotionStatistics *statistics, size_t count) {
+    const Space *space = &statistics->space;
+    const SweepEntry *entries = statistics->entries;
+    const CountingGrid grid = counting_grid(space, entries, count);
+    const size_t side = grid.side, cells = grid.cells;
     uint32_t counts[MAX_CELLS];
     memset(counts, 0, cells * sizeof *counts);
     double squares = 0;
     for (size_t i = 0; i < count; i++) {
         size_t cell = 0;
         for (int axis = 0; axis < space->dimensions; axis++) {
-            const double place = (entries[i].position[axis] - low[axis]) * scale[axis];
+            const double place = (entries[i].position[axis] - grid.low[axis]) * grid.scale[axis];
             cell = cell * side + (place > 0 ? (place < (double)side ? (size_t)place : side - 1) : 0);
         }
         squares += 2.0 * counts[cell]++ + 1;

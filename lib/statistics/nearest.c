@@ -28,6 +28,20 @@ static inline double offset_along(const Space *space, const SweepEntry *from, co
     return offset > 0 ? offset - side : offset + side;
 }
 
+static inline size_t step_round(size_t index, bool forward, size_t count) {
+    if (forward) return index + 1 < count ? index + 1 : 0;
+    return (index > 0 ? index : count) - 1;
+}
+
+static inline void keep_if_nearer(const SweepEntry **found, double *squared, const SweepEntry *other,
+                                  double distance2) {
+    if (!(distance2 < squared[NEAREST_COUNT - 1])) return;
+    int rank = NEAREST_COUNT - 1;
+    for (; rank > 0 && distance2 < squared[rank - 1]; rank--)
+        squared[rank] = squared[rank - 1], found[rank] = found[rank - 1];
+    squared[rank] = distance2, found[rank] = other;
+}
+
 void nearest_find(const Space *space, const SweepEntry *entries, size_t count, size_t focal,
                   NearestAnimals *nearest) {
     const SweepEntry *own = &entries[focal], *found[NEAREST_COUNT] = {NULL};
@@ -41,7 +55,7 @@ void nearest_find(const Space *space, const SweepEntry *entries, size_t count, s
         if (!open[way]) continue;
         const bool at_end = cursor[way] == (way ? count - 1 : 0);
         if (at_end) lap[way] = side > 0 ? side : INFINITY;
-        cursor[way] = way ? (at_end ? 0 : cursor[way] + 1) : (at_end ? count : cursor[way]) - 1;
+        cursor[way] = step_round(cursor[way], way, count);
         const SweepEntry *other = &entries[cursor[way]];
         const double apart = (way ? 1 : -1) * (other->position[0] - own->position[0]) + lap[way];
         open[way] = apart * apart < squared[NEAREST_COUNT - 1];
@@ -49,11 +63,7 @@ void nearest_find(const Space *space, const SweepEntry *entries, size_t count, s
         unvisited--;
         const double x = offset_along(space, own, other, 0), y = offset_along(space, own, other, 1),
                      z = offset_along(space, own, other, 2), distance2 = x * x + y * y + z * z;
-        if (!(distance2 < squared[NEAREST_COUNT - 1])) continue;
-        int rank = NEAREST_COUNT - 1;
-        for (; rank > 0 && distance2 < squared[rank - 1]; rank--)
-            squared[rank] = squared[rank - 1], found[rank] = found[rank - 1];
-        squared[rank] = distance2, found[rank] = other;
+        keep_if_nearer(found, squared, other, distance2);
     }
     nearest->count = 0;
     for (int rank = 0; rank < NEAREST_COUNT && found[rank]; rank++, nearest->count++) {
