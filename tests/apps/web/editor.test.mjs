@@ -57,6 +57,24 @@ function shown(editor, list) {
   return [...editor.world.currentSettings()].filter(([key]) => key === list || key.startsWith(`${list}.`));
 }
 
+/** What Tune shows of influences, each of one species or of all, after a species is renamed or with null removed. */
+function renamed([[list, length], ...fields], oldName, newName) {
+  const records = Array.from({ length: Number(length) }, () => new Map());
+  for (const [key, value] of fields) {
+    const [, index, field] = /\.(\d+)\.(.*)/.exec(key);
+    records[index].set(field, value);
+  }
+  const kept = records.filter(
+    (record) => record.get("species") !== oldName || (newName && record.set("species", newName)),
+  );
+  return [
+    [list, String(kept.length)],
+    ...kept.flatMap((record, index) =>
+      [...record].map(([field, value]) => [`${list}.${index}.${field}`, value]),
+    ),
+  ];
+}
+
 /** One user's session, beside a plain account of what they asked for. */
 class Trial {
   spare = new page.Editor(core, tables);
@@ -94,8 +112,12 @@ class Trial {
     const name = this.random.pick([...SCENES, "two-species", "spin-turn", "hunting", "rocks", "pillars"]);
     this.log.push(`open ${name}`);
     const json = sceneJson(name);
-    // The scenes' timed changes are brought forward, so that they fall within a trial.
-    const timeline = json.timeline?.map((command) => ({ ...command, step: Math.ceil(command.step / 100) }));
+    // The scenes' timed changes are brought forward, so that they fall within a trial. Those to the lists'
+    // fields are not, since the account follows only what the user does to the lists.
+    const staysLate = ({ key }) => LISTS.some((list) => key?.startsWith(`${list}.`));
+    const timeline = json.timeline?.map((command) =>
+      staysLate(command) ? command : { ...command, step: Math.ceil(command.step / 100) },
+    );
     opened({ ...json, timeline: timeline ?? [], ...(json.leaders ? {} : { count: 31 }) }, {}, this.editor);
     this.chosen = new Map();
     this.setupLists = this.lists();
@@ -150,10 +172,17 @@ class Trial {
     const length = number(this.editor, "species");
     const edit = length === 0 ? "add" : this.random.pick(["add", "remove", "rename"]);
     const before = this.lists();
-    if (edit === "rename")
-      assert.ok(this.trySet(`species.${this.random.below(length)}.name`, `s${this.log.length}`));
+    const index = edit === "rename" ? this.random.below(length) : length - 1;
+    const oldName = edit === "add" ? null : text(this.editor, `species.${index}.name`);
+    const newName = edit === "rename" ? `s${this.log.length}` : null;
+    if (edit === "rename") assert.ok(this.trySet(`species.${index}.name`, newName));
     else assert.ok(this.trySet("species", length + (edit === "add" ? 1 : -1)));
     assert.deepEqual(shown(this.editor, "obstacles.list"), before["obstacles.list"]);
+    if (oldName)
+      this.setupLists = {
+        ...this.setupLists,
+        influences: renamed(this.setupLists.influences, oldName, newName),
+      };
   }
 
   startAgain() {
