@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define ENDLESS 1e12f
-#define GROUND_REACH 100 /* times the depth of what is shown */
+#define GROUND_REACH 100.0f /* times the depth of what is shown */
 
 static const PixelRect whole_screen = {-INFINITY, -INFINITY, INFINITY, INFINITY};
 
@@ -124,7 +124,7 @@ static bool add_ground(Scenery *scenery, const Shot *shot) {
         .bounds = whole_screen,
         .is_ground = true};
     for (int axis = 0; axis < 3; axis++) {
-        const float reach = (axis == 1 ? 1 : GROUND_REACH) * camera->depth_range;
+        const float reach = (axis == 1 ? 1.0f : GROUND_REACH) * camera->depth_range;
         ground.low[axis] = (axis == 1 ? level : camera->target[axis]) - reach;
         ground.high[axis] = ground.low[axis] + 2 * reach;
     }

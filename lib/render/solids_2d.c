@@ -2,6 +2,7 @@
 #include "lib/render/scenery.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Edges that stay this many pixels from a row cannot shade it. */
 #define EDGE_REACH 2
@@ -28,8 +29,9 @@ static void polygon_gaps(const Scenery *scenery, const Solid *solid, const float
     PolygonRun run;
     for (int index = 0; index < count; index++) run.squares[index] = INFINITY, run.windings[index] = 0;
     float from[2], to[2];
-    place_corner(&solid->obstacle, &corners[solid->corners.count - 1], from);
-    for (size_t corner = 0; corner < solid->corners.count; corner++, from[0] = to[0], from[1] = to[1]) {
+    place_corner(&solid->obstacle, &corners[solid->corners.count - 1], to);
+    for (size_t corner = 0; corner < solid->corners.count; corner++) {
+        memcpy(from, to, sizeof from);
         place_corner(&solid->obstacle, &corners[corner], to);
         if (minf(from[1], to[1]) > start[1] + reach || maxf(from[1], to[1]) < start[1] - reach) continue;
         const float along_x = to[0] - from[0], along_y = to[1] - from[1], y = start[1] - from[1];

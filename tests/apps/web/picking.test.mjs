@@ -39,6 +39,37 @@ pageTest(
 );
 
 pageTest(
+  "Remove takes a boid before the wall behind it, then the wall, and a mesh or polygon where it is drawn",
+  async (tab) => {
+    const tap = async (down = 0) => {
+      const [x, y] = await centerOf(tab.page.locator(".stage-frame"));
+      await tab.state();
+      await tab.page.mouse.click(x + 1, y + down);
+    };
+    const aim = { "camera.x": 400, "camera.y": 300, "camera.z": 400, "look.size": 4 };
+    await tab.open({ ...DEEP, ...aim, "obstacles.list.0.radius": 200, "obstacles.list.0.hollow": true });
+    await tab.press("Remove one thing");
+    await command(tab, "add_boids", { x: 400, y: 300, z: 400, radius: 0 });
+    await tap();
+    await becomes(tab, "count", 0);
+    assert.equal(await tab.value("obstacles.list"), 1);
+    await tap();
+    await becomes(tab, "obstacles.list", 0);
+
+    const points = "[[300,200],[600,250],[350,450]]";
+    await tab.open({ ...BOX, "obstacles.list.0.shape": "polygon", "obstacles.list.0.points": points });
+    await tap();
+    await becomes(tab, "obstacles.list", 0);
+
+    await tab.open("roost", { count: 0 });
+    const before = await tab.value("obstacles.list");
+    await tap(60);
+    await becomes(tab, "obstacles.list", (count) => count < before && count > before - 3);
+  },
+  { ...FLAT, slow: true },
+);
+
+pageTest(
   "the eraser clears its ring at every depth and nothing else, also on a seam",
   async (tab) => {
     for (const [scene, point] of [

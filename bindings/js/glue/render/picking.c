@@ -265,6 +265,24 @@ static void find_own_point(const Viewport *viewport, const Solid *solid, float b
     }
 }
 
+/* Whether a boid or a predator is drawn at the pixel, before that depth. */
+static bool agent_covers(const Viewport *viewport, float x, float y, float depth) {
+    const Look *look = viewport->shot.look;
+    const float length = shot_boid_length(&viewport->shot);
+    for (int group = 0; group < AGENT_GROUPS; group++) {
+        const TrailHistory *agents = &viewport->picture->histories[group];
+        for (size_t index = 0; index < agents->count; index++) {
+            const Bird *agent = &agents->birds[index];
+            const Projection projected = camera_project(&viewport->shot.camera, agent->position);
+            const float size = (group ? look->predator_style : look->styles[agent->species]).size;
+            if (projected.depth < depth &&
+                pixels_from(projected, x, y) < length * size * projected.magnification / 2)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The point is inside the obstacle, and the last number is a small radius. */
 void web_pick_obstacle(const Viewport *viewport, float x, float y, float pixels) {
     const Solid *nearest = NULL;
@@ -277,7 +295,9 @@ void web_pick_obstacle(const Viewport *viewport, float x, float y, float pixels)
         nearest_depth = depth;
         nearest = &viewport->scenery.solids[index];
     }
-    if (!nearest) return;
+    /* In a cave a wall is behind every pixel, and a tap on a fish must not take it. */
+    if (!nearest || (viewport->shot.space->dimensions == 3 && agent_covers(viewport, x, y, nearest_depth)))
+        return;
     /* These need not hold their own centres, so the point is the one that is drawn at the pixel. */
     const bool at_pixel = nearest->obstacle.hollow || nearest->corners.count > 0;
     const Ray ray = camera_ray(&viewport->shot.camera, x, y);
