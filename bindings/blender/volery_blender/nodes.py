@@ -101,7 +101,8 @@ def build_points(tree: Tree) -> None:
     seconds = tree.math("DIVIDE", tree.math("MULTIPLY", ahead, tree.math("COMPARE", ahead, 0, 0.501)), rate)
     move = tree.add("ShaderNodeVectorMath", {0: tree.attribute("velocity", "FLOAT_VECTOR"), "Scale": seconds},
                     operation="SCALE")
-    tree.finish(tree.add("GeometryNodeSetPosition", {"Geometry": points, "Offset": move}))
+    moved = tree.add("GeometryNodeSetPosition", {"Geometry": points, "Offset": move})
+    tree.finish(tree.switch("GEOMETRY", tree.math("FRACT", now), points, moved))
 
 
 def build_instances(tree: Tree) -> None:
