@@ -48,26 +48,27 @@ volery_status vl_prefix_command_error(volery_status status, size_t index, volery
     return vl_prefix_error(status, place, error);
 }
 
+static NumberText name_of(Action action) { return vl_parameter_format(vl_row(KEY_COMMAND_ACTION), action); }
+
 static volery_status check_fields(const Cell *command, volery_error *error) {
     const Action action = action_of(command);
-    const NumberText name = vl_parameter_format(vl_row(KEY_COMMAND_ACTION), action);
     unsigned given = 0;
     for (int field = KEY_COMMAND_KEY - KEY_COMMAND_STEP; field < COMMAND_FIELDS; field++) {
         if (command[field].given && !(actions[action].takes >> field & 1))
-            return REFUSE(error, "the action %s takes no \"%s\"", name.text, field_name(field));
+            return REFUSE(error, "the action %s takes no \"%s\"", name_of(action).text, field_name(field));
         given |= (unsigned)command[field].given << field;
     }
     if (actions[action].target == TARGET_BY_ID)
         return given & FIELD(ID) && given & (POINT | VELOCITY)
                    ? VOLERY_OK
                    : REFUSE(error, "the action %s needs an id, and at least one of x, y, z, vx, vy and vz",
-                            name.text);
+                            name_of(action).text);
     const bool has_point = given & FIELD(X) && given & FIELD(Y), places = given & (POINT | FIELD(RADIUS));
     if (given & FIELD(ID))
-        return places ? REFUSE(error, "the action %s takes an id or a point, not both", name.text)
+        return places ? REFUSE(error, "the action %s takes an id or a point, not both", name_of(action).text)
                       : VOLERY_OK;
     if (has_point || !(places || actions[action].target == TARGET_REQUIRED)) return VOLERY_OK;
-    return REFUSE(error, "the action %s needs x and y%s", name.text,
+    return REFUSE(error, "the action %s needs x and y%s", name_of(action).text,
                   actions[action].takes & FIELD(ID) ? ", or an id" : "");
 }
 

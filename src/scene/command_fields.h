@@ -54,7 +54,9 @@ static inline const Cell *timeline_command(const volery_scene *scene, size_t ind
 static inline const Parameter *field_row(int field) {
     return vl_row((ParameterKey)(KEY_COMMAND_STEP + field));
 }
-static inline const char *field_name(int field) { return strchr(field_row(field)->shown.key, '#') + 2; }
+static inline const char *field_name(int field) {
+    return field_row(field)->shown.key + strlen("timeline.#.");
+}
 
 /* Finds a key that can change in flight. */
 volery_status vl_find_live(const volery_scene *scene, const char *key, Address *address, volery_error *error);

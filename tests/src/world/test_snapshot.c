@@ -46,7 +46,8 @@ static void disturb(volery_world *world, generator *rng) {
                                            "set key=influences.0.kind value=shape",
                                            "set key=dt value=0.5",
                                            "set key=count value=30 over=5"};
-    (void)command(world, commands[(size_t)uniform(rng, 0, COUNT_OF(commands) - 0.001)], NULL);
+    const size_t count = COUNT_OF(commands);
+    (void)command(world, commands[(size_t)uniform(rng, 0, (double)count - 0.001)], NULL);
     (void)volery_step(world, NULL);
 }
 
