@@ -2,7 +2,7 @@
 
 from ._assets import Asset, HeightMap, Mesh, PointSet
 from ._batch import Batch
-from ._commands import Analysis, Sweep, analyze, parameters, sweep
+from ._commands import Analysis, Sweep, analyze, devices, parameters, sweep
 from ._fit import Fit, fit
 from ._frame import measure
 from ._instances import Instances
@@ -15,7 +15,8 @@ from ._world import World
 __version__: str = _text_of(_lib.volery_version())
 __all__ = [
     "Analysis", "Asset", "Batch", "Error", "Fit", "HeightMap", "InputError", "Instances", "Mesh", "Neighbors",
-    "PointSet", "Snapshot", "Sweep", "World", "analyze", "fit", "measure", "parameters", "scenes", "sweep",
+    "PointSet", "Snapshot", "Sweep", "World", "analyze", "devices", "fit", "measure", "parameters", "scenes",
+    "sweep",
 ]
 
 # Pickles and tracebacks then hold the public names, and not those of private modules.

@@ -20,7 +20,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 def shape_of(worlds: Sequence[Any], predators: bool) -> tuple[int, int, int]:
     """Worlds, rows and dimensions."""
     rows = lib.bridge_most_rows(worlds, len(worlds), predators)
-    return len(worlds), rows, lib.volery_boids(worlds[0]).dimensions
+    return len(worlds), rows, lib.volery_predators(worlds[0]).dimensions  # a device keeps the boids
 
 
 def read(worlds: Sequence[Any], column: int, predators: bool, batched: bool = True) -> NDArray[Any]:

@@ -20,6 +20,11 @@ def parameters(scene: Scene = "flocking", **settings: Any) -> dict[str, dict[str
         return {row["key"]: row for row in run("params", scene_argument(scene, scratch), *options(settings))}
 
 
+def devices() -> list[dict[str, Any]]:
+    """The OpenCL devices, as `volery devices --json` lists them. If there is none, a warning says why."""
+    return list(run("devices"))
+
+
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """An array for each column: `runs` has a row for each run, and `summary` one for each point.
@@ -79,6 +84,7 @@ def sweep(
     output: FilePath | None = None,
     threads: int | None = None,
     simd: str | None = None,
+    device: str | int | None = None,
     **settings: Any,
 ) -> Sweep:
     """Runs the scene at each of the `points`, and over the grid of `vary`, as `volery sweep` does.
@@ -94,7 +100,7 @@ def sweep(
                          repeats=repeats, warmup=warmup, steps=steps, every=every, ramp=ramp,
                          measure=listed(measure) or None, start=next(iter(starts), None),
                          start_frame=start_frame, start_fps=start_fps, output=folder, threads=threads,
-                         simd=simd)
+                         simd=simd, device=device)
         for key, values in flattened(vary or {}).items():
             words += ["--vary", f"{key}={listed(values)}"]
         info = run("sweep", scene_argument(scene, scratch), *words)

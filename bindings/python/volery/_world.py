@@ -18,7 +18,7 @@ from ._instances import FLOCKS, Instances, fill_instances, new_instancer
 from ._library import (FilePath, Floats, InputError, Integers, c_text, call, call_for_json, exception, ffi,
                        labels, lib, text_of, vectors, view)
 from ._neighbors import Neighbors, list_neighbors
-from ._scenes import Scene, c_value, flattened, json_of, names_file, scene_name, value_in
+from ._scenes import Scene, c_value, flattened, json_of, names_file, option_text, scene_name, value_in
 from ._snapshot import Snapshot, take_snapshot
 
 MAX_STEPS = 10**15
@@ -36,9 +36,10 @@ class World:
     row for each boid in the order of the ids. Assigning a whole array changes nothing else.
     """
 
-    __slots__ = ("_world", "_lock", "_error", "_instancers", "_spare_snapshots", "__weakref__")
+    __slots__ = ("_world", "_device", "_lock", "_error", "_instancers", "_spare_snapshots", "__weakref__")
 
-    def __init__(self, scene: Scene = "flocking", *, threads: int = 0, **settings: Any) -> None:
+    def __init__(self, scene: Scene = "flocking", *, threads: int = 0, device: str | int = "cpu",
+                 **settings: Any) -> None:
         settings = flattened(settings)
         if isinstance(scene, Mapping):
             name, described = ffi.NULL, c_text(json_of(scene))
@@ -52,12 +53,28 @@ class World:
         if opened.resumed:
             for key, value in settings.items():
                 self[key] = value
+        self._open_device(device)
         self.step(opened.steps)
 
     def _adopt(self, world: Any, threads: int) -> None:
         self._lock = threading.RLock()
         self._error = ffi.new("volery_error *")
+        self._device = ffi.NULL
         self._use(ffi.gc(world, lib.volery_destroy), threads)
+
+    def _open_device(self, choice: str | int) -> None:
+        """Each world opens its own, since an open device serves one thread at a time."""
+        device = ffi.new("volery_device **")
+        call(lib.volery_device_open, c_text(option_text(choice)), ffi.NULL, device)
+        if device[0]:
+            self._device = ffi.gc(device[0], lib.volery_device_close)
+            call(lib.volery_use_device, self._world, self._device)
+
+    @property
+    def device(self) -> str:
+        """The name of the device that takes the steps, or "cpu"."""
+        with self._lock:
+            return text_of(lib.volery_world_device(self._world))
 
     def _use(self, world: Any, threads: int) -> None:
         self._instancers: dict[str, Any] = {}
@@ -74,6 +91,8 @@ class World:
         old = self._world
         self._use(world, lib.volery_threads(old))
         ffi.release(old)
+        if self._device:
+            call(lib.volery_use_device, world, self._device)
 
     def reset(self, seed: int | None = None) -> None:
         """Starts again at step 0 of the scene that the world was made from, with a new seed or the last."""
@@ -115,7 +134,7 @@ class World:
     @property
     def count(self) -> int:
         with self._lock:
-            return int(lib.volery_boids(self._world).count)
+            return int(lib.volery_boid_count(self._world))
 
     @property
     def hash(self) -> str:
@@ -328,7 +347,7 @@ class World:
 
     def render(self, path: FilePath, *, size: tuple[int, int] | None = None, steps: int = 0,
                frames: int | None = None, steps_per_frame: int | None = None, fps: float | None = None,
-               **settings: Any) -> None:
+               device: str | int | None = None, **settings: Any) -> None:
         """Draws a picture or a film, by the file's extension. It steps a copy, so the world is unchanged.
 
         The first frame is `steps` from now. Keywords set live parameters for the copy: look_trails=0.
@@ -339,7 +358,8 @@ class World:
             self.save(checkpoint)
             _program.run("render", checkpoint,
                          *_program.options(settings, output=Path(path), size=pixels, steps=steps,
-                                           frames=frames, steps_per_frame=steps_per_frame, fps=fps))
+                                           frames=frames, steps_per_frame=steps_per_frame, fps=fps,
+                                           device=device))
 
     def _repr_png_(self) -> bytes:
         with TemporaryDirectory() as scratch:
