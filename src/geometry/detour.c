@@ -65,9 +65,9 @@ static Hit look(const Sweep *sweep, vec side, float rays) {
     return hit_of(vl_first_contact(sweep->obstacles, vec_splat(sweep->query->position), stride), stride);
 }
 
-static bool lies_behind(Hit hit, Hit surface, float slope) {
-    const vec leap = minus(hit.end, surface.end);
-    return -dot(leap, surface.normal) > slope * length(leap);
+static bool lies_behind(Hit one, Hit other, float slope) {
+    const vec leap = minus(one.end, other.end);
+    return -dot(leap, other.normal) > slope * length(leap);
 }
 
 /* Whether it reaches well beyond the last ray, other than by grazing the same wall. */
@@ -135,9 +135,11 @@ static Route sweep_to(const Sweep *sweep, vec side, int rays) {
 static vec clear_of_edge(const Sweep *sweep, Route route) {
     const float distance = length(route.edge.end), margin = sweep->query->margin;
     float wider = minimum(ratio(margin, distance) * RAYS_IN_TURN / TWO_PI, WIDEST);
-    for (int widening = 0; widening < WIDENINGS; widening++, wider /= 2)
+    for (int widening = 0; widening < WIDENINGS; widening++) {
         if (leaps(look(sweep, route.side, route.angle + wider), route.edge))
             return turned(sweep, route.side, route.angle + wider / 2);
+        wider /= 2;
+    }
     return turned(sweep, route.side, route.angle);
 }
 

@@ -26,13 +26,14 @@ static void lay_out(DistanceField *field, const Mesh *mesh) {
     }
     /* Far from zero, smaller cells would drown in the rounding of their centres. */
     field->spacing = maximum(longest / 1000, farthest * 0x1p-14F);
-    for (;; field->spacing *= 1.05F) {
+    for (;;) {
         for (int axis = 0; axis < 3; axis++) {
             field->size[axis] = (int)((mesh->high[axis] - mesh->low[axis]) / field->spacing) + 5;
             field->first[axis] =
                 (mesh->low[axis] + mesh->high[axis] - (float)(field->size[axis] - 1) * field->spacing) / 2;
         }
         if ((double)cell_count(field) <= wanted) return;
+        field->spacing *= 1.05F;
     }
 }
 

@@ -105,9 +105,10 @@ static bool stop_at_surfaces(const Obstacle *obstacle, vec from, vec *to) {
 
 void vl_sweep_agents(const Obstacle *before, const Obstacle *after, const Box *box, Agents *agents) {
     const vec shift = offset_between(box, vec_splat(before->centre), vec_splat(after->centre));
-    const bool same = memcmp(before->shown.axes, after->shown.axes, sizeof after->shown.axes) == 0 &&
-                      is_zero(minus(vec_splat(before->shown.scale), vec_splat(after->shown.scale))) &&
-                      is_zero(shift);
+    bool same =
+        is_zero(shift) && is_zero(minus(vec_splat(before->shown.scale), vec_splat(after->shown.scale)));
+    EACH_AXIS(axis)
+        same &= is_zero(minus(vec_splat(before->shown.axes[axis]), vec_splat(after->shown.axes[axis])));
     for (size_t row = 0; !same && row < agents->count; row++) {
         vec point;
         read_row(agents->position, row, point.at);

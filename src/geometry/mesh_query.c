@@ -178,12 +178,13 @@ static Ray probe(const Mesh *mesh, const float point[3], int index, bool closed_
     return ray_along(point, times64(index % 2 ? -reach : reach, ways[index / 2]), closed_only);
 }
 
+#define SAME_PLACE 1e-6 /* as a share of a ray */
+
 /* Crossings at one place count once, so doubled walls and shared edges do no harm. */
 static int count_crossings(const Mesh *mesh, const Ray *ray, bool *first_from_front) {
     int count = 0;
-    MeshHit hit;
-    for (double after = 0; count < MAX_CROSSINGS && cast_ray(mesh, ray, after, &hit);
-         after = hit.share + 1e-6)
+    MeshHit hit = {.share = -SAME_PLACE};
+    while (count < MAX_CROSSINGS && cast_ray(mesh, ray, hit.share + SAME_PLACE, &hit))
         if (count++ == 0) *first_from_front = hit.from_front;
     return count;
 }
