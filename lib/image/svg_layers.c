@@ -95,6 +95,62 @@ static Item place_primitive(const Sorter *sorter, size_t index) {
     return item;
 }
 
+/* Whether the pixel shows a layer that is nearer than this triangle's plane, and yet written before it. */
+static bool would_cover(const Sorter *sorter, uint32_t layer, const ScreenTriangle *triangle, int column,
+                        int row) {
+    const SurfaceSample nearest = sorter->nearest[(size_t)row * (size_t)sorter->svg->width + (size_t)column];
+    const uint32_t owner = nearest.owner;
+    const double *key = triangle->key;
+    return owner != UINT32_MAX && owner != layer &&
+           nearest.key < key[0] * ((double)column + sample_offsets[0][0]) +
+                             key[1] * ((double)row + sample_offsets[0][1]) + key[2] &&
+           farthest_first(&(Item){layer_key(sorter, owner), owner, owner},
+                          &(Item){layer_key(sorter, layer), layer, layer}) < 0;
+}
+
+/* The pixels of a row that lie within `margin` of the triangle. */
+static Span span_near(const ScreenTriangle *triangle, int row, int margin, int width) {
+    Span wide = {.first = width};
+    for (int other = row - margin; other <= row + margin; other++) {
+        const Span span =
+            triangle_span(triangle, sample_offsets[0][0], (float)other + sample_offsets[0][1], width);
+        if (span.first >= span.end) continue;
+        if (span.first - margin < wide.first) wide.first = span.first > margin ? span.first - margin : 0;
+        if (span.end + margin > wide.end) wide.end = span.end + margin < width ? span.end + margin : width;
+    }
+    return wide;
+}
+
+/* Returns whether the triangle would cover any pixel wrongly. With `write`, it writes those as a path, and
+ * includes the pixels that only its stroke touches. */
+static bool find_overlaps(const Sorter *sorter, uint32_t index, const ScreenTriangle *triangle, bool write) {
+    const Svg *svg = sorter->svg;
+    const PixelRect bounds = triangle_bounds(triangle);
+    const int end_row = (int)clamp(bounds.bottom + 2, 0, (float)svg->height);
+    bool found = false;
+    for (int row = (int)clamp(bounds.top - 1, 0, (float)svg->height); row < end_row; row++) {
+        const Span span = span_near(triangle, row, write ? 1 : 0, svg->width);
+        for (int column = span.first; column < span.end; column++) {
+            const int first = column;
+            while (column < span.end && would_cover(sorter, index, triangle, column, row)) column++;
+            found |= column > first;
+            if (write && column > first) fprintf(svg->stream, "M%d %dH%dv1H%dz", first, row, column, first);
+        }
+    }
+    return found;
+}
+
+/* No order suits triangles that cross, so those get a clip path. Returns whether this one does. */
+static bool write_clip(const Sorter *sorter, uint32_t index, const ScreenTriangle *triangle) {
+    const Svg *svg = sorter->svg;
+    if (!find_overlaps(sorter, index, triangle, false)) return false;
+    fprintf(svg->stream, "<clipPath id=\"t%lu\"><path clip-rule=\"evenodd\" d=\"M0 0H%dV%dH0z",
+            (unsigned long)index, svg->width, svg->height);
+    (void)find_overlaps(sorter, index, triangle, true);
+    fputs("\"/></clipPath>\n", svg->stream);
+    return true;
+}
+
 /* A stroke of its own colour closes the hairline gaps that viewers leave between neighbours. */
 static void write_triangle(const Sorter *sorter, uint32_t index) {
     const Scenery *scenery = sorter->scenery;
@@ -109,7 +165,10 @@ static void write_triangle(const Sorter *sorter, uint32_t index) {
         color_to_pixel((Color){(float)(layer->red / layer->samples), (float)(layer->green / layer->samples),
                                (float)(layer->blue / layer->samples)});
     FILE *stream = sorter->svg->stream;
-    fprintf(stream, "<path class=\"t\" color=\"#%02x%02x%02x\" d=\"", color.red, color.green, color.blue);
+    const bool clipped = write_clip(sorter, index, &triangle);
+    fputs("<path ", stream);
+    if (clipped) fprintf(stream, "clip-path=\"url(#t%lu)\" ", (unsigned long)index);
+    fprintf(stream, "class=\"t\" color=\"#%02x%02x%02x\" d=\"", color.red, color.green, color.blue);
     for (int corner = 0; corner < count; corner++)
         fprintf(stream, "%c%.1f %.1f", corner ? ' ' : 'M', outline[corner][0], outline[corner][1]);
     fputs("z\"/>\n", stream);

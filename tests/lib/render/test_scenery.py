@@ -200,6 +200,13 @@ def test_svg_of_lit_meshes_looks_like_the_png(draw):
     assert np.abs(svg - png).sum() < 0.1 * np.abs(png - SKY).sum()
 
 
+def test_svg_shows_each_of_two_crossing_meshes_where_it_is_nearer(draw):
+    obstacles = [CUBE | {"scale": 200}, CUBE | {"scale": 180, "rotation": TURN, "color": "#00ff00"}]
+    png, svg = (picture[..., 1] > picture[..., 0] + 40
+                for picture in (draw(obstacles, name=name) for name in ("a.png", "a.svg")))
+    assert (png != svg).sum() < 0.1 * png.sum()
+
+
 def test_threads_do_not_change_lit_scenery(draw):
     look = {"ground": "#808080", "sun": {"pitch": 30, "shafts": 1}}
     one, three = (draw([CUBE | {"rotation": TURN}], [(100, 300, 300)], look,
