@@ -143,12 +143,22 @@ static bool take_ply_value(PlyBody *body, size_t size, uint64_t *count) {
 
 enum { MAX_PLY_PROPERTIES = 256 };
 
+typedef struct PlyProperty {
+    size_t count_size, size; /* only a list has a count */
+} PlyProperty;
+
+static bool take_ply_property(PlyBody *body, PlyProperty property) {
+    uint64_t values = property.count_size ? 0 : 1;
+    if (values == 0 && !take_ply_value(body, property.count_size, &values)) return false;
+    for (; values > 0; values--)
+        if (!take_ply_value(body, property.size, NULL)) return false;
+    return true;
+}
+
 /* Passes all the items of the element that the header describes at `line`. */
 static bool take_ply_element(PlyBody *body, const char *line) {
     const uint64_t items = strtoull(next_word(next_word(line)), NULL, 10);
-    struct {
-        size_t count_size, size; /* only a list has a count */
-    } properties[MAX_PLY_PROPERTIES];
+    PlyProperty properties[MAX_PLY_PROPERTIES];
     size_t count = 0;
     for (line = next_line(line); !is_word(line, "element") && !is_word(line, "end_header");
          line = next_line(line)) {
@@ -159,12 +169,8 @@ static bool take_ply_element(PlyBody *body, const char *line) {
         properties[count++].size = ply_type_size(is_list ? next_word(next_word(type)) : type);
     }
     for (uint64_t item = 0; count > 0 && item < items; item++)
-        for (size_t property = 0; property < count; property++) {
-            uint64_t values = properties[property].count_size ? 0 : 1;
-            if (values == 0 && !take_ply_value(body, properties[property].count_size, &values)) return false;
-            for (; values > 0; values--)
-                if (!take_ply_value(body, properties[property].size, NULL)) return false;
-        }
+        for (size_t property = 0; property < count; property++)
+            if (!take_ply_property(body, properties[property])) return false;
     return true;
 }
 

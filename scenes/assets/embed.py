@@ -31,7 +31,8 @@ def embed(program: str, folder: Path, name: str) -> None:
     old_names = list(json.loads(scene).get("assets", {}))
     scene = re.sub(r'(,\s*"assets": \{[^}]*\})?\s*\}\s*$', "", scene)
     folder.mkdir(parents=True, exist_ok=True)
-    renamed, lines = {}, []
+    renamed: dict[str, str] = {}
+    lines = []
     for index, (file, model) in enumerate(importlib.import_module(name).models().items()):
         asset, text = asset_of(program, folder / file, model)
         renamed |= dict.fromkeys([file, *old_names[index:index + 1]], asset)

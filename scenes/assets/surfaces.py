@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from models import Mesh, Point
 
@@ -30,7 +30,7 @@ def rough(point: Point, size: float, octaves: int = 3) -> float:
     return float(sum(noise(*(c / size * 2**k + 7 * k for c in point)) / 1.9**k for k in range(octaves)))
 
 
-def spline(knots: list[tuple[float, float]], share: float) -> tuple[float, float]:
+def spline(knots: Sequence[tuple[float, float]], share: float) -> tuple[float, float]:
     """A point of the Catmull-Rom curve through the knots."""
     index = min(int(share * (len(knots) - 1)), len(knots) - 2)
     t = share * (len(knots) - 1) - index

@@ -174,14 +174,14 @@ volery_status vl_asset_from_text(const volery_allocator *allocator, const char *
                       asset);
 }
 
-void vl_release_asset(const Asset *shared) {
-    Asset *asset = (Asset *)shared;
-    if (!asset || !reference_drop(&asset->references)) return;
-    const volery_allocator allocator = asset->allocator;
-    AssetCache *cache = once_read(&asset->cache);
+void vl_release_asset(const Asset *asset) {
+    Asset *own = (Asset *)asset;
+    if (!own || !reference_drop(&own->references)) return;
+    const volery_allocator allocator = own->allocator;
+    AssetCache *cache = once_read(&own->cache);
     if (cache) cache->destroy(&allocator, cache);
-    vl_release(&allocator, asset->text, asset->text_size);
-    vl_release(&allocator, asset, asset->size);
+    vl_release(&allocator, own->text, own->text_size);
+    vl_release(&allocator, own, own->size);
 }
 
 bool vl_assets_equal(const Asset *first, const Asset *second) {
