@@ -49,8 +49,8 @@ export class Gpu {
 
   /** Null where there is no WebGL2. `changed` is called when the context is lost, and when it is back. */
   static create(canvas: Canvas, viewport: Viewport, changed: () => void): Gpu | null {
-    const gl = canvas.getContext("webgl2", { antialias: false }) as WebGL2RenderingContext | null;
-    return gl && new Gpu(canvas, gl, viewport, changed);
+    const gl = canvas.getContext("webgl2", { antialias: false });
+    return gl && "drawBuffers" in gl ? new Gpu(canvas, gl, viewport, changed) : null;
   }
 
   private constructor(
