@@ -51,8 +51,9 @@ enum {
     PART_FORMATION = 2,
     PART_OBSTACLES = 4,
     PART_DETOURS = 8,
-    PART_CPU = 16,
-    ALL_PARTS = 31
+    PART_PREDATORS = 16,
+    PART_CPU = 32,
+    ALL_PARTS = 63
 };
 #define HAS_PART(part) (KNOWN(PARTS, ALL_PARTS) & (part))
 

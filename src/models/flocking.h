@@ -70,6 +70,19 @@ INLINE mask test_pair(FlockPass *pass, const LocatedPair *located, unsigned sums
     return seen;
 }
 
+#if ON_DEVICE
+/* A device hides the waits with other work-items, and has no registers to spare. */
+INLINE void run_flock_pass(FlockPass *pass, const CandidateBatch *batch, unsigned sums, unsigned checks) {
+    _Static_assert(MAX_BATCH <= 32, "a bit for each candidate");
+    uint32_t close = 0;
+    for (int i = 0; i < batch->count; i++) {
+        const LocatedPair located = locate(pass, batch->agents[i], checks);
+        add_neighbor(pass, test_pair(pass, &located, sums & ~CLOSE, checks), located.agent, sums);
+        close |= (uint32_t)less(located.pair.distance2, pass->close2) << i;
+    }
+    for (; sums & CLOSE && close; close &= close - 1) *pass->close_end++ = batch->agents[__builtin_ctz(close)];
+}
+#else
 /* Each turn adds one candidate, tests the next and locates a third. No operation then waits long for its
  * operands, which would fill the processor's scheduler and stall it. */
 INLINE void run_flock_pass(FlockPass *pass, const CandidateBatch *batch, unsigned sums, unsigned checks) {
@@ -85,6 +98,7 @@ INLINE void run_flock_pass(FlockPass *pass, const CandidateBatch *batch, unsigne
     add_neighbor(pass, seen, tested, sums);
     add_neighbor(pass, test_pair(pass, &located, sums, checks), located.agent, sums);
 }
+#endif
 
 /* Takes each boid itself out of the sum of velocities, if `itself` says so. */
 INLINE wide_int velocity_sum(const FlockPass *pass, uint32_t first, mask itself, int axis) {

@@ -30,11 +30,11 @@ INLINE int flock_batch_of(ClusterSums *cluster_sums, const CandidateBatch *batch
                       .close2 = cluster_sums->filter[SEPARATION].radius2,
                       .close_end = close};
     const unsigned checks = extra_checks(&pass.filter, batch);
-    if (ON_DEVICE || checks & FILTERED)
+    if (checks & FILTERED || (ON_DEVICE && checks))
         run_flock_pass(&pass, batch, sums, checks & (FILTERED | ALL_AXES));
     else if (checks)
         run_flock_pass(&pass, batch, sums, ALL_AXES);
-    else if (pass.plan->all_round)
+    else if (!ON_DEVICE && pass.plan->all_round)
         run_flock_pass(&pass, batch, sums, NO_CONE);
     else
         run_flock_pass(&pass, batch, sums, 0);
@@ -183,6 +183,7 @@ INLINE void store_sums(ClusterSums *cluster_sums) {
 
 static bool sum_batch(void *context, const CandidateBatch *batch) {
     ClusterSums *cluster_sums = context;
+    cluster_sums->cluster = batch->cluster; /* in every batch, so that a device can keep it in registers */
     if (batch->is_first) {
         cluster_sums->uses_totals = false;
         if (!USES_NEAREST(cluster_sums->plan)) KERNEL(vl_init_filters)(cluster_sums, batch->cluster);

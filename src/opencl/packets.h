@@ -32,9 +32,13 @@ typedef struct Rounding {
     int aligns_headings;
 } Rounding;
 
+/* StepParameters as a kernel's argument, which may hold no pointer. A GPU reads those without a register. */
+typedef struct StepWords {
+    uint64_t words[sizeof(StepParameters) / sizeof(uint64_t)];
+} StepWords;
+
 /* The influences, the predators' positions and their tree follow it, at these offsets in bytes. */
 typedef struct StepPacket {
-    StepParameters step;
     TraitTable traits;
     Curve curves[AVOIDANCE];
     uint32_t influence_count, predator_count, obstacle_count;

@@ -84,8 +84,10 @@ bool trial_create(Simulation *simulation, const volery_scene *scene, const Trial
     if (!trial->device) return true;
     const bool built = simulation_step(simulation, failure);
     simulation_close(simulation);
-    return built && simulation_create(simulation, scene, trial->threads, trial->simd, failure) &&
+    const bool ok = built && simulation_create(simulation, scene, trial->threads, trial->simd, failure) &&
            simulation_use_device(simulation->world, trial->device, failure);
+    memory_budget()->peak = memory_budget()->used; /* the CPU's grid is gone before the device allocates */
+    return ok;
 }
 
 /* Shrinks the random start towards the middle of the world. */

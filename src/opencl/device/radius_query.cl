@@ -74,19 +74,40 @@ INLINE bool next_run(const Grid *grid, RunWalk *walk) {
     return true;
 }
 
+INLINE int list_from_run(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents, uint32_t count, unsigned wraps) {
+    const uint32_t end = min(walk->end, walk->next + MAX_BATCH - count);
+    for (uint32_t agent = walk->next; agent < end; agent++) {
+        const vec offset = offset_to(grid, position, agent, wraps);
+        if (dot(offset, offset) <= reach * reach) agents[count++] = agent;
+    }
+    walk->next = end;
+    return count;
+}
+
+/* A processor tests sixteen at once, with no branch to mispredict. The columns have room for the lanes beyond the run. */
+INLINE int list_sixteen(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents, int count) {
+    const uint32_t first = walk->next, lanes = min(min(walk->end - first, 16U), (uint32_t)(MAX_BATCH - count));
+    float16 distance2 = 0;
+    EACH_AXIS(axis) {
+        const float16 offset = vload16(0, grid->agents.position[axis] + first) - position.at[axis];
+        distance2 += offset * offset;
+    }
+    const int16 bits = (distance2 <= reach * reach) & ((int16)1 << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    const int8 eight = bits.lo | bits.hi;
+    const int4 four = eight.lo | eight.hi;
+    const uint32_t within = (four.x | four.y | four.z | four.w) & ((1U << lanes) - 1);
+    UNROLL for (int lane = 0; lane < 16; lane++) agents[count] = first + lane, count += within >> lane & 1;
+    walk->next += lanes;
+    return count;
+}
+
 /* Lists the next agents within reach. The pair bodies then run on full lists, and diverge less. */
 INLINE int list_candidates(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents) {
     int count = 0;
-    do {
-        for (; walk->next < walk->end && count < MAX_BATCH; walk->next++) {
-            const vec offset = walk->wraps ? offset_to(grid, position, walk->next, walk->wraps)
-                                           : offset_to(grid, position, walk->next, 0);
-            const bool within = dot(offset, offset) <= reach * reach;
-            /* A processor would mispredict the branch; a GPU would pay for the store. */
-            if (BUILT_FOR_CPU || within) agents[count] = walk->next;
-            count += within;
-        }
-    } while (count < MAX_BATCH && next_run(grid, walk));
+    while (count < MAX_BATCH && (walk->next < walk->end || next_run(grid, walk)))
+        count = walk->wraps ? list_from_run(grid, walk, position, reach, agents, count, walk->wraps)
+                : BUILT_FOR_CPU ? list_sixteen(grid, walk, position, reach, agents, count)
+                            : list_from_run(grid, walk, position, reach, agents, count, 0);
     return count;
 }
 
@@ -97,7 +118,7 @@ INLINE int KERNEL(vl_keep_within)(const Grid *grid, const Cluster *cluster, wide
 
 #define radius_query(grid, around, reach, visitor, context)                                                  \
     do {                                                                                                     \
-        uint32_t listed[MAX_BATCH];                                                                          \
+        uint32_t listed[MAX_BATCH + 1];                                                                          \
         const float padded = padded_reach(reach);                                                            \
         RunWalk walk = walk_around(grid, around, padded);                                                    \
         CandidateBatch found = {listed, 0, walk.wraps, around, true, false};                                 \
