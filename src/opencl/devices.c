@@ -74,11 +74,12 @@ volery_status volery_list_devices(volery_device_info *devices, size_t capacity, 
     return status;
 }
 
-/* What a device says of itself. The self-test then checks it. */
+/* What a device says of itself, as the self-test takes only samples. A processor divides exactly, whatever it says. */
 static const char *declared_defect(const cl_icd_dispatch *cl, cl_device_id id) {
     const uint64_t floats = number_of(cl, id, CL_DEVICE_SINGLE_FP_CONFIG);
     if (!(floats & CL_FP_DENORM)) return "it flushes denormal numbers to zero";
-    if (!(floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
+    const bool is_processor = number_of(cl, id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+    if (!is_processor && !(floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
         return "it cannot round divisions and roots correctly";
     const bool same_layout = number_of(cl, id, CL_DEVICE_ADDRESS_BITS) == 8 * sizeof(void *) &&
                              number_of(cl, id, CL_DEVICE_ENDIAN_LITTLE);

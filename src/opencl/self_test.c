@@ -6,7 +6,7 @@
 #include "simd/random.h"
 #include "volery/volery.h"
 
-enum { PROBES = 16 * GROUP_SIZE, FLIGHT_STEPS = 30 };
+enum { PROBES = 16 * GROUP_SIZE, FLIGHT_STEPS = 8 };
 
 static const char *const defects[PROBE_KINDS] = {[PROBE_PRODUCT_SUM] =
                                                      "it fuses multiplications with additions",

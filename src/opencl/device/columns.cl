@@ -1,12 +1,12 @@
 /* Turns a kernel's buffers into the core's own structs, which the compiler then keeps in registers. */
 #include "opencl/packets.h"
 
+INLINE size_t columns_before(FlockLayout flock, int column) {
+    return popcount(flock.columns & column_bits(0, min(column, (int)COLUMN_STATE))) + max(column - (int)COLUMN_STATE, 0);
+}
+
 INLINE GLOBAL uint32_t *column_at(GLOBAL uint32_t *cells, FlockLayout flock, int column) {
-    const uint64_t before =
-        column < COLUMN_STATE
-            ? __builtin_popcountl(flock.columns & column_bits(0, column))
-            : __builtin_popcountl(flock.columns & column_bits(0, COLUMN_STATE)) + column - COLUMN_STATE;
-    return cells + before * flock.stride;
+    return cells + columns_before(flock, column) * flock.stride;
 }
 
 INLINE bool has_column(FlockLayout flock, int column) {

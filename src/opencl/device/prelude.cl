@@ -34,6 +34,7 @@ typedef ulong uint64_t;
 #endif
 #define sqrtf sqrt
 #define fabsf fabs
+#define __builtin_ctz(bits) (31 - clz((uint32_t)(bits) & -(uint32_t)(bits)))
 #define memcpy __builtin_memcpy
 #define memset __builtin_memset
 

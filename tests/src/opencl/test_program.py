@@ -3,15 +3,10 @@ import os
 import subprocess
 
 import pytest
-from program import VOLERY, Program
+from program import VOLERY
 
 DEVICE = ("--device", "opencl")
 TIMINGS = ("step_ms", "device", "seconds", "threads")
-
-
-@pytest.fixture
-def volery(tmp_path):
-    return Program(tmp_path)
 
 
 @pytest.fixture
@@ -50,7 +45,7 @@ def test_the_benchmark_checks_the_hashes(volery):
 
 @pytest.mark.parametrize("scene, named", [
     (["cave"], "obstacles.list.0.shape is mesh"),
-    (["--set", "influences.0.kind=path", "--set", "influences.0.targets=[[0,0],[90,90]]"], "influences.0.kind is path"),
+    (["--set", "influences.0.kind=path", "--set", "influences.0.path=[[0,0],[90,90]]"], "influences.0.kind is path"),
     (["--set", "perch.share=0.5", "--set", "obstacles.layout=rocks"], "perch.share")])
 def test_what_it_cannot_fly_is_refused_by_name(volery, scene, named):
     message = volery.refusal("run", *scene, *DEVICE)
