@@ -43,13 +43,13 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
     def of_the_program(*cases: str) -> Job:
         return Job(cases, lambda: volery_bench(",".join(cases)))
 
+    yardstick = ("--yardstick", options.yardstick) if options.yardstick else ()
     if options.against:
         other = other_build(options.against)
         for name, flight in flights.compared_flights(count).items():
             yield single(f"against/{name}", functools.partial(flights.against, other, flight), headline=True)
     if options.yardstick:
-        yield single("yardstick", lambda: volery_bench("standard", "--simd", "auto", "--yardstick",
-                                                       options.yardstick)["standard"])
+        yield single("yardstick", lambda: volery_bench("standard", "--simd", "auto", *yardstick)["standard"])
     yield single("standard", lambda: flights.standard(count), headline=True)
     yield single("scaling", lambda: flights.scaling(count), headline=True)
     for peer in compare.available():
@@ -63,6 +63,10 @@ def all_jobs(options: argparse.Namespace) -> Iterator[Job]:
                  "sweep"):
         yield of_the_program(case)
     yield single("frame", lambda: frame.measure(count))
+    yield single("device/standard",
+                 lambda: volery_bench("standard", "--device", "opencl", *yardstick)["standard"])
+    yield single("device/counts", lambda: volery_bench("device", "--device", "opencl")["device"],
+                 least_rounds=1)
     yield single("meshes", meshes.measure)
     yield single("profile", lambda: inside.profile(count))
     yield single("lanes", lambda: inside.lanes(count))

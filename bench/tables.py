@@ -174,6 +174,18 @@ def growth(results: Results) -> str:
           rounded(trial.figure("memory_ratio").mean)] for trial in results.trials("growth/sizes")])
 
 
+def device(results: Results) -> str:
+    *_, baseline, own = results.trials("device/standard")
+    trials = [trial for trial in results.trials("device/counts") if trial["name"] != "baseline"]
+    return (f"The standard workload runs at {own.rate / 1e6} {RATE}, "
+            f"{own.rate / baseline.rate} times the baseline. Over its first 20 steps:\n\n") + table(
+        ["boids", RATE, "time for a boid", "times the CPU's time", "bytes for a boid",
+         "of them on the device", "the CPU's hash"],
+        [[f"{trial['count']:,}", trial.rate / 1e6, trials[1].rate / trial.rate, cpu.rate / trial.rate,
+          trial.figure("bytes_per_boid"), trial.figure("device_bytes_per_boid"),
+          "yes" if trial["same_hash"] else "no"] for cpu, trial in zip(trials[::2], trials[1::2])])
+
+
 def meshes(results: Results) -> str:
     return table(["triangles", "time over open water's", "the same, turning", "seconds until ready",
                   "peak MB", "MB kept"],
@@ -235,6 +247,7 @@ MAKERS: dict[str, Callable[[Results], str]] = {
     "javascript": javascript,
     "growth/ranges": ranges,
     "meshes": meshes,
+    "device/standard device/counts": device,
     "fit": fit,
     "blender": blender,
     "world models": against_standard("world", "models"),

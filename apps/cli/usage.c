@@ -106,7 +106,7 @@ const Command command_table[] = {
      {{"the standard workload, on every instruction set", "volery bench"},
       {"a quick look", "volery bench --count 10000 --simd auto --repeats 1"},
       {"every case, for a script", "volery bench --case all --json"},
-      {"check and time your GPU", "volery bench --case device --device gpu"}}},
+      {"check and time your GPU", "volery bench --case device --device opencl --repeats 1"}}},
     {"devices",
      DEVICES,
      false,

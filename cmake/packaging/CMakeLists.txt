@@ -37,9 +37,9 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 # Each description begins with a summary of its own.
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "")
 
-# ffmpeg is started, and SDL, libhdf5, libzip and Assimp are loaded, only when needed, so a server can do without them.
+# ffmpeg is started, and SDL, libhdf5, libzip, Assimp and OpenCL are loaded, only when needed, so a server can do without them.
 set(CPACK_DEBIAN_VOLERY_PACKAGE_NAME volery)
-set(CPACK_DEBIAN_VOLERY_PACKAGE_RECOMMENDS "ffmpeg, libsdl2-ttf-2.0-0, fonts-dejavu-core, libhdf5-103-1, libzip4, libassimp5")
+set(CPACK_DEBIAN_VOLERY_PACKAGE_RECOMMENDS "ffmpeg, libsdl2-ttf-2.0-0, fonts-dejavu-core, libhdf5-103-1, libzip4, libassimp5, ocl-icd-libopencl1")
 set(CPACK_DEBIAN_VOLERY_PACKAGE_SUGGESTS "volery-mpi, www-browser, xdg-utils")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_VOLERY_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)

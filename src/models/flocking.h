@@ -80,7 +80,8 @@ INLINE void run_flock_pass(FlockPass *pass, const CandidateBatch *batch, unsigne
         add_neighbor(pass, test_pair(pass, &located, sums & ~CLOSE, checks), located.agent, sums);
         close |= (uint32_t)less(located.pair.distance2, pass->close2) << i;
     }
-    for (; sums & CLOSE && close; close &= close - 1) *pass->close_end++ = batch->agents[__builtin_ctz(close)];
+    for (; sums & CLOSE && close; close &= close - 1)
+        *pass->close_end++ = batch->agents[__builtin_ctz(close)];
 }
 #else
 /* Each turn adds one candidate, tests the next and locates a third. No operation then waits long for its

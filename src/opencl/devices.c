@@ -74,7 +74,8 @@ volery_status volery_list_devices(volery_device_info *devices, size_t capacity, 
     return status;
 }
 
-/* What a device says of itself, as the self-test takes only samples. A processor divides exactly, whatever it says. */
+/* What a device says of itself, as the self-test takes only samples. A processor divides exactly, whatever it
+ * says. */
 static const char *declared_defect(const cl_icd_dispatch *cl, cl_device_id id) {
     const uint64_t floats = number_of(cl, id, CL_DEVICE_SINGLE_FP_CONFIG);
     if (!(floats & CL_FP_DENORM)) return "it flushes denormal numbers to zero";

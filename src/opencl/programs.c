@@ -19,10 +19,11 @@ BuildOptions vl_build_options(const Variant *variant, bool for_cpu, bool doubles
         "-DBUILT_MODEL=%u -DBUILT_SUMS=%d -DBUILT_SEPARATION=%d "
         "-DBUILT_CURVES=%d -DBUILT_PARTS=%u -DBUILT_NEAREST=%u -DBUILT_RULES=%u -DBUILT_ONE_ZONE=%u "
         "-DBUILT_COLUMNS=%lluUL -DBUILT_STATE_COLUMNS=%u -DBUILT_DIFFERING=",
-        for_cpu, doubles, sizeof(StepPacket) + sizeof(StepParameters), sizeof(Obstacle), variant->kernels, variant->dimensions,
-        variant->model, (int)model->sums, (int)model->separation, (model->features & HAS_CURVES) != 0,
-        variant->parts, variant->nearest, variant->rules, (unsigned)variant->one_zone,
-        (unsigned long long)variant->columns, (unsigned)(variant->columns >> COLUMN_STATE));
+        for_cpu, doubles, sizeof(StepPacket) + sizeof(StepParameters), sizeof(Obstacle), variant->kernels,
+        variant->dimensions, variant->model, (int)model->sums, (int)model->separation,
+        (model->features & HAS_CURVES) != 0, variant->parts, variant->nearest, variant->rules,
+        (unsigned)variant->one_zone, (unsigned long long)variant->columns,
+        (unsigned)(variant->columns >> COLUMN_STATE));
     _Static_assert(TRAIT_COUNT <= 64 * LENGTH(variant->differing), "each trait has a bit");
     for (int which = 0; which <= TRAIT_COUNT; which++) /* the last only ends the list */
         if (which == TRAIT_COUNT || variant->differing[which / 64] >> which % 64 & 1)

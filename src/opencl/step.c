@@ -3,7 +3,8 @@
 #include "opencl/flock.h"
 
 static uint32_t parts_of(const volery_world *world, const StepParameters *step) {
-    const uint32_t parts = PART_FLOCK | (step->formation.shape != FORMATION_NONE ? PART_FORMATION : 0) | (world->predators.count > 0 ? PART_PREDATORS : 0);
+    const uint32_t parts = PART_FLOCK | (step->formation.shape != FORMATION_NONE ? PART_FORMATION : 0) |
+                           (world->predators.count > 0 ? PART_PREDATORS : 0);
     if (world->obstacles.count == 0) return parts;
     const Influence *influences = world->influences.data;
     bool has_goal = false;
@@ -40,7 +41,7 @@ static volery_status send_packet(volery_world *world, const StepParameters *step
     if (!vl_buffer_reserve(&world->allocator, &flock->staging, size, 1))
         return OUT_OF_MEMORY(error, "a step's parameters");
     StepPacket *packet = flock->staging.data;
-    *packet = (StepPacket){                           .traits = *step->traits,
+    *packet = (StepPacket){.traits = *step->traits,
                            .influence_count = (uint32_t)world->influence_count,
                            .predator_count = (uint32_t)world->predators.count,
                            .obstacle_count = (uint32_t)world->obstacles.count,
@@ -143,9 +144,9 @@ volery_status vl_step_on_device(volery_world *world, const StepParameters *step,
 
     vl_device_sort(flock, &step->box, outer_reach(plan), plan->nearest,
                    (Rounding){plan->position_scale, plan->velocity_scale, plan->aligns_headings});
-    LAUNCH(queue, program->step_boids, flock->layout.count, BY_VALUE(flock->grid), BY_VALUE(*step), IN_MEMORY(flock->boids),
-           IN_MEMORY(flock->sorted), IN_MEMORY(flock->fixed), IN_MEMORY(flock->cells),
-           IN_MEMORY(flock->packet), IN_MEMORY(flock->obstacles));
+    LAUNCH(queue, program->step_boids, flock->layout.count, BY_VALUE(flock->grid), BY_VALUE(*step),
+           IN_MEMORY(flock->boids), IN_MEMORY(flock->sorted), IN_MEMORY(flock->fixed),
+           IN_MEMORY(flock->cells), IN_MEMORY(flock->packet), IN_MEMORY(flock->obstacles));
     if (world->predators.count > 0) step_predators(world, step);
     vl_find_device_bounds(flock); /* for the next step; it also waits for this one */
     return vl_has_failed(world) ? VOLERY_DEVICE_FAILED : VOLERY_OK;

@@ -36,8 +36,9 @@ int run_for_each_variant(struct CMUnitTest *tests, size_t count);
 /* The same, for the models that have this key. */
 int run_for_variants_with(const char *key, struct CMUnitTest *tests, size_t count);
 
-/* Moves a world to the device that VOLERY_TEST_DEVICE names. False if there is none, or it cannot fly the scene. A device builds kernels for each
- * variant, so VOLERY_TEST_VARIANT, such as "proportional 2", can choose one. */
+/* Moves a world to the device that VOLERY_TEST_DEVICE names. False if there is none, or it cannot fly the
+ * scene. A device builds kernels for each variant, so VOLERY_TEST_VARIANT, such as "proportional 2", can
+ * choose one. */
 bool use_test_device(volery_world *world);
 
 bool has_key(const test_variant *variant, const char *key);

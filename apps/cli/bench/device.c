@@ -13,6 +13,7 @@ void setup_device(const Bench *bench, Trials *trials) {
         on_cpu->count *= factors[i];
         if (bench->device) add_engine(bench, trials, "device")->count *= factors[i];
     }
+    for (int i = 0; i < trials->count; i++) trials->list[i].steps = (bench->steps + 9) / 10;
 }
 
 bool compare_device(const Trials *trials, const Trial *trial, json_t *row) {

@@ -76,17 +76,11 @@ volery_scene *trial_scene(const Bench *bench, const Trial *trial, Failure *failu
     return NULL;
 }
 
-/* A device builds its kernels in a world's first step, so a twin takes that step untimed. */
 bool trial_create(Simulation *simulation, const volery_scene *scene, const Trial *trial, Failure *failure) {
-    if (!simulation_create(simulation, scene, trial->threads, trial->simd, failure) ||
-        !simulation_use_device(simulation->world, trial->device, failure))
-        return false;
-    if (!trial->device) return true;
-    const bool built = simulation_step(simulation, failure);
-    simulation_close(simulation);
-    const bool ok = built && simulation_create(simulation, scene, trial->threads, trial->simd, failure) &&
-           simulation_use_device(simulation->world, trial->device, failure);
-    memory_budget()->peak = memory_budget()->used; /* the CPU's grid is gone before the device allocates */
+    const bool ok = simulation_create(simulation, scene, trial->threads, trial->simd, failure) &&
+                    simulation_use_device(simulation->world, trial->device, failure);
+    /* The CPU's grid is gone before the device allocates. */
+    if (trial->device) memory_budget()->peak = memory_budget()->used;
     return ok;
 }
 
@@ -144,7 +138,12 @@ static bool run_steps(Simulation *simulation, Trial *trial, bool count_pairs, Fa
             trial->pairs_per_boid = sum / (double)++samples;
         }
         if (!simulation_step(simulation, failure)) return false;
+        /* A device's first step builds its kernels and sends the flock, so the mean of the others stands for
+         * it. */
+        if (trial->device && step == 0 && trial->steps > 1)
+            simulation->step_seconds = 0, simulation->steps = 0;
     }
+    if (simulation->steps > 0) simulation->step_seconds *= (double)trial->steps / (double)simulation->steps;
     return true;
 }
 

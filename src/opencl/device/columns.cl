@@ -2,7 +2,8 @@
 #include "opencl/packets.h"
 
 INLINE size_t columns_before(FlockLayout flock, int column) {
-    return popcount(flock.columns & column_bits(0, min(column, (int)COLUMN_STATE))) + max(column - (int)COLUMN_STATE, 0);
+    return popcount(flock.columns & column_bits(0, min(column, (int)COLUMN_STATE))) +
+           max(column - (int)COLUMN_STATE, 0);
 }
 
 INLINE GLOBAL uint32_t *column_at(GLOBAL uint32_t *cells, FlockLayout flock, int column) {

@@ -79,7 +79,8 @@ typedef struct volery_world volery_world;
 #define int_load load
 #define int_store store
 
-/* All ones that the compiler cannot see. Or it would branch round the loads, and a processor mispredict that. */
+/* All ones that the compiler cannot see. Or it would branch round the loads, and a processor mispredict that.
+ */
 #if BUILT_FOR_CPU
 #define add_where(which, sum, a) ((sum) + ((a) & ((0U - (which)) & (0U - get_work_dim()))))
 #endif

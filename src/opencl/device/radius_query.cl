@@ -74,7 +74,8 @@ INLINE bool next_run(const Grid *grid, RunWalk *walk) {
     return true;
 }
 
-INLINE int list_from_run(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents, uint32_t count, unsigned wraps) {
+INLINE int list_from_run(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents,
+                         uint32_t count, unsigned wraps) {
     const uint32_t end = min(walk->end, walk->next + MAX_BATCH - count);
     for (uint32_t agent = walk->next; agent < end; agent++) {
         const vec offset = offset_to(grid, position, agent, wraps);
@@ -84,15 +85,19 @@ INLINE int list_from_run(const Grid *grid, RunWalk *walk, vec position, float re
     return count;
 }
 
-/* A processor tests sixteen at once, with no branch to mispredict. The columns have room for the lanes beyond the run. */
-INLINE int list_sixteen(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents, int count) {
-    const uint32_t first = walk->next, lanes = min(min(walk->end - first, 16U), (uint32_t)(MAX_BATCH - count));
+/* A processor tests sixteen at once, with no branch to mispredict. The columns have room for the lanes beyond
+ * the run. */
+INLINE int list_sixteen(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents,
+                        int count) {
+    const uint32_t first = walk->next,
+                   lanes = min(min(walk->end - first, 16U), (uint32_t)(MAX_BATCH - count));
     float16 distance2 = 0;
     EACH_AXIS(axis) {
         const float16 offset = vload16(0, grid->agents.position[axis] + first) - position.at[axis];
         distance2 += offset * offset;
     }
-    const int16 bits = (distance2 <= reach * reach) & ((int16)1 << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    const int16 bits = (distance2 <= reach * reach) &
+                       ((int16)1 << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
     const int8 eight = bits.lo | bits.hi;
     const int4 four = eight.lo | eight.hi;
     const uint32_t within = (four.x | four.y | four.z | four.w) & ((1U << lanes) - 1);
@@ -105,9 +110,9 @@ INLINE int list_sixteen(const Grid *grid, RunWalk *walk, vec position, float rea
 INLINE int list_candidates(const Grid *grid, RunWalk *walk, vec position, float reach, uint32_t *agents) {
     int count = 0;
     while (count < MAX_BATCH && (walk->next < walk->end || next_run(grid, walk)))
-        count = walk->wraps ? list_from_run(grid, walk, position, reach, agents, count, walk->wraps)
+        count = walk->wraps     ? list_from_run(grid, walk, position, reach, agents, count, walk->wraps)
                 : BUILT_FOR_CPU ? list_sixteen(grid, walk, position, reach, agents, count)
-                            : list_from_run(grid, walk, position, reach, agents, count, 0);
+                                : list_from_run(grid, walk, position, reach, agents, count, 0);
     return count;
 }
 
@@ -118,7 +123,7 @@ INLINE int KERNEL(vl_keep_within)(const Grid *grid, const Cluster *cluster, wide
 
 #define radius_query(grid, around, reach, visitor, context)                                                  \
     do {                                                                                                     \
-        uint32_t listed[MAX_BATCH + 1];                                                                          \
+        uint32_t listed[MAX_BATCH + 1];                                                                      \
         const float padded = padded_reach(reach);                                                            \
         RunWalk walk = walk_around(grid, around, padded);                                                    \
         CandidateBatch found = {listed, 0, walk.wraps, around, true, false};                                 \

@@ -63,7 +63,8 @@ ENTRY scan_cells(uint32_t cells, GLOBAL uint32_t *counts, GLOBAL const uint64_t 
 
 INLINE void copy_row(GLOBAL uint32_t *to, uint32_t to_row, GLOBAL const uint32_t *from, uint32_t from_row,
                      FlockLayout flock) {
-    const size_t end = columns_before(flock, COLUMN_STATE + (int)(flock.columns >> COLUMN_STATE)) * flock.stride;
+    const size_t end =
+        columns_before(flock, COLUMN_STATE + (int)(flock.columns >> COLUMN_STATE)) * flock.stride;
     for (size_t column = 0; column < end; column += flock.stride)
         to[column + to_row] = from[column + from_row];
 }

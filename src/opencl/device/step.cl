@@ -1,14 +1,16 @@
 /* Takes one boid through a whole step, with the stages that the CPU runs. */
 #include "opencl/device/columns.cl"
 
-_Static_assert(sizeof(StepPacket) + sizeof(StepParameters) == BUILT_PACKET_SIZE && sizeof(Obstacle) == BUILT_OBSTACLE_SIZE,
+_Static_assert(sizeof(StepPacket) + sizeof(StepParameters) == BUILT_PACKET_SIZE &&
+                   sizeof(Obstacle) == BUILT_OBSTACLE_SIZE,
                "the device lays out structs as the host does");
 
 #define PACKED(type, offset) ((GLOBAL type *)((GLOBAL char *)packet + (offset)))
 
-ENTRY step_boids(GridLayout layout, StepWords words, GLOBAL uint32_t *restrict boids, GLOBAL uint32_t *restrict sorted,
-                 GLOBAL uint32_t *restrict fixed, GLOBAL uint32_t *restrict cell_start,
-                 GLOBAL char *restrict packet, GLOBAL char *restrict obstacle_bytes) {
+ENTRY step_boids(GridLayout layout, StepWords words, GLOBAL uint32_t *restrict boids,
+                 GLOBAL uint32_t *restrict sorted, GLOBAL uint32_t *restrict fixed,
+                 GLOBAL uint32_t *restrict cell_start, GLOBAL char *restrict packet,
+                 GLOBAL char *restrict obstacle_bytes) {
     const uint32_t row = get_global_id(0);
     if (row >= layout.flock.count) return;
     GLOBAL const StepPacket *given = PACKED(StepPacket, 0);

@@ -1,7 +1,7 @@
 """Compiles the device's kernels for NVIDIA and AMD with clang and libclc.
 
-As a script, it prints each kernel's registers and private memory: gpu_kernels.py BUILD_FOLDER. NVIDIA's figures
-need its assembler, ptxas, on the PATH.
+As a script, it prints each kernel's registers and private memory: gpu_kernels.py BUILD_FOLDER. NVIDIA's
+figures need its assembler, ptxas, on the PATH.
 """
 import pathlib
 import re
@@ -50,7 +50,7 @@ def nvidia_resources(ptx):
 
 
 def print_table(build):
-    print("| scene | kernel | NVIDIA sm_90: registers | private bytes | AMD gfx906: registers | private bytes |")
+    print("| scene | kernel | sm_90: registers | private bytes | gfx906: registers | private bytes |")
     print("|---|---|--:|--:|--:|--:|")
     for title, scene in SCENES.items():
         for options in build_options(build, scene)[:3 if title == "standard" else 1]:

@@ -65,7 +65,8 @@ static void the_flock_stays_on_the_device_until_it_is_read(void **state) {
     assert_int_equal(volery_hash(world), volery_hash(twin));
     assert_int_equal(volery_boid_count(world), 50000);
     for (size_t i = 0; volery_measure_at(i); i++)
-        expect(measure(world, volery_measure_at(i)->key) == measure(twin, volery_measure_at(i)->key), "%s differs", volery_measure_at(i)->key);
+        expect(measure(world, volery_measure_at(i)->key) == measure(twin, volery_measure_at(i)->key),
+               "%s differs", volery_measure_at(i)->key);
     assert_true(spy.bytes < COLUMN / 2);
 
     spy.bytes = 0;
@@ -79,7 +80,9 @@ static void the_flock_stays_on_the_device_until_it_is_read(void **state) {
 }
 
 static uint64_t play_a_game(volery_device *where) {
-    static const char *const commands[] = {"add_boids x=100 y=100 count=300", "erase_boids x=400 y=300 radius=150", "set key=world.edges value=open", "set key=count value=90"};
+    static const char *const commands[] = {"add_boids x=100 y=100 count=300",
+                                           "erase_boids x=400 y=300 radius=150",
+                                           "set key=world.edges value=open", "set key=count value=90"};
     volery_world *world = world_on(where, NULL, "predators.count=3 predators.eat=true");
     volery_snapshot *snapshot = NULL;
     uint64_t digest = 0;
@@ -95,7 +98,9 @@ static uint64_t play_a_game(volery_device *where) {
         fly(world, 2);
         const uint32_t id = (uint32_t)volery_boid_count(world) / 2;
         size_t row = 0;
-        if (volery_find(world, id, &row)) digest += (uint64_t)llround(1e9 * (explain(world, id)->next_velocity[0] + (double)volery_boids(world)->position[0][row]));
+        if (volery_find(world, id, &row))
+            digest += (uint64_t)llround(
+                1e9 * (explain(world, id)->next_velocity[0] + (double)volery_boids(world)->position[0][row]));
     }
     digest += checkpoint_digest(world);
     volery_destroy(world);
@@ -173,14 +178,19 @@ static void expect_inexact(const char *old_text, const char *new_text, const cha
 static void the_self_test_refuses_each_kind_of_inexact_device(void **state) {
     static const char probe[] = "own[kind] = probe_arithmetic(kind, a, b, c);";
     expect_inexact(probe, "own[kind] = fma(a, b, c);", "fuses");
-    expect_inexact(probe, "own[kind] = kind == PROBE_QUOTIENT ? a * (1 / b) : probe_arithmetic(kind, a, b, c);", "divisions");
-    expect_inexact(probe, "own[kind] = kind == PROBE_ROOT ? a / sqrt(a) : probe_arithmetic(kind, a, b, c);", "roots");
-    expect_inexact(probe, "own[kind] = kind == PROBE_DENORMAL ? 0 : probe_arithmetic(kind, a, b, c);", "denormal");
+    expect_inexact(probe,
+                   "own[kind] = kind == PROBE_QUOTIENT ? a * (1 / b) : probe_arithmetic(kind, a, b, c);",
+                   "divisions");
+    expect_inexact(probe, "own[kind] = kind == PROBE_ROOT ? a / sqrt(a) : probe_arithmetic(kind, a, b, c);",
+                   "roots");
+    expect_inexact(probe, "own[kind] = kind == PROBE_DENORMAL ? 0 : probe_arithmetic(kind, a, b, c);",
+                   "denormal");
     expect_inexact("ranks[row] = atomic_inc(", "agents.id[row]++, ranks[row] = atomic_inc(", "another hash");
     (void)state;
 }
 
-static void add_nothing(void *user, const volery_flock *boids, size_t row, const volery_neighbor *neighbors, size_t count, float force[3]) {
+static void add_nothing(void *user, const volery_flock *boids, size_t row, const volery_neighbor *neighbors,
+                        size_t count, float force[3]) {
     force[0] = 0;
     (void)user, (void)boids, (void)row, (void)neighbors, (void)count;
 }
@@ -196,7 +206,8 @@ static void what_a_device_cannot_fly_is_refused_in_mid_flight_too(void **state) 
 }
 
 int main(int count, char **arguments) {
-    (count > 1 ? cmocka_set_test_filter : cmocka_set_skip_filter)(count > 1 ? arguments[1] : "the_self_test*");
+    (count > 1 ? cmocka_set_test_filter : cmocka_set_skip_filter)(count > 1 ? arguments[1]
+                                                                            : "the_self_test*");
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_device, close_device)
     const struct CMUnitTest tests[] = {
         TEST(the_flock_stays_on_the_device_until_it_is_read),

@@ -14,21 +14,25 @@ MODELS = [model.strip() for model in re.findall(r"^MODEL\((\w+)\)", (
 SMALL = ["--count", "150", "--set", "world.width=200", "--set", "world.height=150", "--steps", "2"]
 HUNT = ["--set", "predators.count=5", "--set", "predators.eat=true", "--set", "world.edges=wrap"]
 NEAREST = ["--set", "dimensions=3", "--set", "neighbors.rule=nearest", "--set", "obstacles.layout=rocks"]
+# Oclgrind 21 does not know the intrinsics that inlining leaves behind.
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so", "OCLGRIND_DATA_RACES": "1",
-            "OCLGRIND_CHECK_API": "1"}
+            "OCLGRIND_CHECK_API": "1", "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable -Dalways_inline=noinline"}
 
 # PTX leaves an operation without a rounding mode free to be fused.
-INEXACT_PTX = re.compile(r"\b(?:(?:fma|mad)\.[\w.]*f32|(?:add|sub|mul)\.f32|\w+\.[\w.]*(?:approx|full|ftz|f64)[\w.]*)")
-INEXACT_IR = re.compile(r"llvm\.(?:fma|fmuladd)\b|!fpmath|\b(?:fast|contract|afn|arcp|reassoc)\b|= f\w+ double\b")
+INEXACT_PTX = re.compile(r"\b(?:(?:fma|mad)\.[\w.]*f32|(?:add|sub|mul)\.f32"
+                         r"|\w+\.[\w.]*(?:approx|full|ftz|f64)[\w.]*)")
+INEXACT_IR = re.compile(r"llvm\.(?:fma|fmuladd)\b|!fpmath|\b(?:fast|contract|afn|arcp|reassoc)\b"
+                        r"|= f\w+ double\b")
 
 
 @pytest.mark.parametrize("settings", [HUNT, NEAREST][:2 if FULL else 0])
 def test_oclgrind_finds_no_race_or_bad_access(tmp_path, settings):
     result = Program(tmp_path).call("run", *SMALL, *settings, "--json", "--device", "opencl", timeout=800,
                                     env={**os.environ, **OCLGRIND})
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, re.sub(r"\d+ warnings? generated.\n", "", result.stderr)) == (0, "")
     report = json.loads(result.stdout)
-    assert "Oclgrind" in report["device"] and report["hash"] == Program(tmp_path).json("run", *SMALL, *settings)["hash"]
+    assert "Oclgrind" in report["device"]
+    assert report["hash"] == Program(tmp_path).json("run", *SMALL, *settings)["hash"]
 
 
 def scenes():

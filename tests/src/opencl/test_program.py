@@ -29,30 +29,34 @@ def test_a_run_reports_its_device_and_the_results_of_the_cpu(volery):
 
 def test_files_are_those_of_the_cpu(volery):
     for name in ("cpu", "opencl"):
-        volery.text("run", "--steps", 20, "--tracks", f"{name}.csv", "--save", f"{name}.volery", "--device", name)
+        volery.text("run", "--steps", 20, "--tracks", f"{name}.csv", "--save", f"{name}.volery",
+                    "--device", name)
         volery.text("render", "--steps", 20, "--size", "200x150", "-o", f"{name}.png", "--device", name)
         volery.text("sweep", "--vary", "alignment.weight=0.5,1", "--warmup", 10, "--steps", 10, "-o", name,
                     "--device", name)
     for ending in (".csv", ".volery", ".png", "/runs.csv"):
-        assert (volery.folder / f"cpu{ending}").read_bytes() == (volery.folder / f"opencl{ending}").read_bytes()
+        on_cpu, on_device = (volery.folder / f"{name}{ending}" for name in ("cpu", "opencl"))
+        assert on_cpu.read_bytes() == on_device.read_bytes()
 
 
 def test_the_benchmark_checks_the_hashes(volery):
-    report = volery.json("bench", "--case", "device", "--count", 200, "--steps", 3, "--repeats", 1, *DEVICE)
+    report = volery.json("bench", "--case", "device", "--count", 200, "--steps", 30, "--repeats", 1, *DEVICE)
     rows = [row for row in report["cases"]["device"] if row["name"] == "device"]
     assert [(row["count"], row["same_hash"]) for row in rows] == [(200, True), (2000, True), (8000, True)]
 
 
 @pytest.mark.parametrize("scene, named", [
     (["cave"], "obstacles.list.0.shape is mesh"),
-    (["--set", "influences.0.kind=path", "--set", "influences.0.path=[[0,0],[90,90]]"], "influences.0.kind is path"),
+    (["--set", "influences.0.kind=path", "--set", "influences.0.path=[[0,0],[90,90]]"],
+     "influences.0.kind is path"),
     (["--set", "perch.share=0.5", "--set", "obstacles.layout=rocks"], "perch.share")])
 def test_what_it_cannot_fly_is_refused_by_name(volery, scene, named):
     message = volery.refusal("run", *scene, *DEVICE)
     assert named in message and "use the device cpu" in message
 
 
-@pytest.mark.parametrize("choice, advice", [("cuda", "use cpu, gpu, opencl or an index"), ("99", "no device 99")])
+@pytest.mark.parametrize("choice, advice",
+                         [("cuda", "use cpu, gpu, opencl or an index"), ("99", "no device 99")])
 def test_a_wrong_device_is_refused(volery, choice, advice):
     assert advice in volery.refusal("run", "--device", choice)
 
