@@ -67,7 +67,7 @@ static uint32_t *rows_by_id(const volery_flock *flock) {
     if (span / MAX_SPARSENESS > count) return sort_sparse(flock);
     uint32_t *rows = allocate(span, sizeof *rows);
     if (!rows) return NULL;
-    if (span > count) memset(rows, UINT8_MAX, span * sizeof *rows);
+    memset(rows, UINT8_MAX, span * sizeof *rows);
     for (size_t row = 0; row < count; row++) rows[flock->id[row] - lowest] = (uint32_t)row;
     for (size_t slot = 0, kept = 0; span > count && slot < span; slot++)
         if (rows[slot] != UINT32_MAX) rows[kept++] = rows[slot];
