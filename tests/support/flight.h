@@ -21,8 +21,8 @@
 _Noreturn void fail_test(const char *file, int line, const char *format, ...) FORMAT_AT(3);
 
 #define expect_near(actual, wanted, tolerance)                                                               \
-    expect(fabs((actual) - (wanted)) <= (tolerance), "%s is %.9g, not %.9g", #actual, (double)(actual),      \
-           (double)(wanted))
+    expect(fabs((double)((actual) - (wanted))) <= (tolerance), "%s is %.9g, not %.9g", #actual,              \
+           (double)(actual), (double)(wanted))
 
 /* A model in some number of dimensions. */
 typedef struct test_variant {

@@ -330,14 +330,14 @@ test("a thousand worlds, made and disposed, leave memory flat", { skip: SLOW }, 
     import { createWorld } from "volery";
     const list = [{ shape: "mesh", file: { positions: [0, 0, 0, 9, 0, 0, 0, 9, 0] } }];
     const sizes = [];
-    for (let made = 1; made <= 1100; made++) {
+    for (let made = 1; made <= 1300; made++) {
       const world = await createWorld("flocking", { count: 40, dimensions: 3, obstacles: { list } });
       world.step();
       world.matrices();
       world.snapshot().dispose();
       await createWorld(world.save(), { dimensions: 2 }).catch(() => {});
       world.dispose();
-      if (made % 1000 !== 100) continue;
+      if (made % 1000 !== 300) continue; // Node itself grows for the first 200
       gc();
       sizes.push([world.core.buffer.byteLength, process.memoryUsage().heapUsed]);
     }
