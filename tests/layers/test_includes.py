@@ -42,6 +42,8 @@ def allowed_layers(root, layer):
         allowed |= {f"lib/{folder.name}" for folder in (root / "lib").iterdir()}
     if layer == "apps/mpi":
         allowed |= {"apps/cli", *(f"src/{name}" for names in CORE_LEVELS for name in names)}
+    if layer == "apps/web":
+        allowed.add("bindings/js")
     return allowed
 
 

@@ -90,7 +90,7 @@ export class Session {
   }
 
   async openBuiltIn(name: string): Promise<boolean> {
-    const document = await builtInDocument(name, this.tables);
+    const document = builtInDocument(name, this.tables);
     if (!document) this.say(`There is no scene called "${name.slice(0, 60)}".`);
     return document !== null && this.open(document);
   }

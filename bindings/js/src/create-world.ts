@@ -5,7 +5,7 @@ import { withAssetsNamed } from "./assets";
 import { Core, type Settings, VoleryError } from "./core";
 import type { Scene, SceneName } from "./keys";
 import { compiledModule } from "./module";
-import { builtInNames, builtInScene } from "./scene/built-in";
+import { builtInNames, loadBuiltInScene } from "./scene/built-in";
 import { linkFields, readLinkedScene } from "./scene/link";
 import { changesFromJson, setKeys, withScene } from "./scene/native";
 import { isGroup, parseSceneBytes, settingsFromJson } from "./scene/scene-json";
@@ -97,7 +97,7 @@ export async function openWorld(core: Core, source: Source, changes: Scene): Pro
   if (typeof given === "string") {
     if (/^\s*\{/.test(given)) return fromBytes(core, new TextEncoder().encode(given), changes);
     if (given.includes("#")) return fromLink(core, given, changes);
-    const json = await builtInScene(given);
+    const json = await loadBuiltInScene(given);
     if (!json) throw unknownScene(core, given);
     return fromScene(core, json, null, changes);
   }

@@ -116,7 +116,7 @@ export class Address {
         // A later navigation may have finished while this link was being unpacked.
         if (linked && id === this.entryId) opened = await session.open(linked, "The link");
       });
-      const fallback = await builtInDocument("flocking", session.tables);
+      const fallback = builtInDocument("flocking", session.tables);
       if (!opened && needsScene && fallback)
         await session.open({ ...fallback, address: fallback.address + controlsField(this.controls) });
       checkControls(session, this.controls);

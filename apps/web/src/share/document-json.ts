@@ -1,5 +1,6 @@
 // A scene's JSON with the page's own member, "$explorer", which the program skips.
 
+import assets from "volery:assets";
 import scenes from "volery:gallery";
 import { builtInScene } from "volery/internal/scene/built-in";
 import { MAX_STEP } from "volery/internal/scene/link";
@@ -7,8 +8,8 @@ import type { Tables } from "volery/internal/tables";
 import type { Notes, SceneDocument } from "../setup/document";
 import { isGroup, jsonFromSettings, settingsFromJson } from "volery/internal/scene/scene-json";
 
-export async function builtInDocument(name: string, tables: Tables): Promise<SceneDocument | null> {
-  const json = await builtInScene(name);
+export function builtInDocument(name: string, tables: Tables): SceneDocument | null {
+  const json = builtInScene(name, assets);
   return json ? { settings: settingsFromJson(json, tables), name, address: `#scene=${name}` } : null;
 }
 

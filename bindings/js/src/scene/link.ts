@@ -2,7 +2,7 @@
 
 import { type Settings, VoleryError } from "../core";
 import type { Tables } from "../tables";
-import { builtInScene } from "./built-in";
+import { loadBuiltInScene } from "./built-in";
 import { MAX_SCENE_BYTES, parseSceneBytes, settingsFromJson } from "./scene-json";
 import { unpackStrokes } from "./strokes";
 
@@ -81,7 +81,7 @@ function unpackOrRefuse(packed: string): Promise<Uint8Array> {
 
 async function readScene(scene: string, tables: Tables): Promise<Omit<LinkedScene, "step">> {
   if (/^[a-z0-9-]*$/.test(scene)) {
-    const json = await builtInScene(scene);
+    const json = await loadBuiltInScene(scene);
     if (json) return { json, settings: settingsFromJson(json, tables), name: scene };
     throw new VoleryError(`The link is cut short, or there is no scene called "${scene.slice(0, 60)}".`);
   }
