@@ -41,6 +41,10 @@ void vl_find_extremes(Settings *settings);
 volery_status vl_check_record(const volery_scene *scene, Address record, volery_error *error);
 volery_status vl_check_list(const volery_scene *scene, ParameterKey list, volery_error *error);
 
+/* Refuses a record that has a file or points, but leaves its shape or kind at a default that ignores them.
+ * This is for the start alone: in flight, the file has to be set first. */
+volery_status vl_check_kinds_given(const volery_scene *scene, volery_error *error);
+
 /* Compiles a scene and checks all of its records. */
 volery_status vl_compile_and_validate(const volery_scene *scene, Settings *settings, volery_error *error);
 

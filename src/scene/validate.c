@@ -154,6 +154,25 @@ volery_status vl_check_list(const volery_scene *scene, ParameterKey list, volery
     return VOLERY_OK;
 }
 
+volery_status vl_check_kinds_given(const volery_scene *scene, volery_error *error) {
+    static const struct {
+        ParameterKey list, data, kind;
+        const char *choices;
+    } needs[] = {{KEY_OBSTACLES, KEY_OBSTACLE_FILE, KEY_OBSTACLE_SHAPE, "mesh or terrain"},
+                 {KEY_OBSTACLES, KEY_OBSTACLE_POINTS, KEY_OBSTACLE_SHAPE, "polygon"},
+                 {KEY_INFLUENCES, KEY_INFLUENCE_PATH, KEY_INFLUENCE_KIND, "path"},
+                 {KEY_INFLUENCES, KEY_INFLUENCE_TARGETS, KEY_INFLUENCE_KIND, "shape"},
+                 {KEY_INFLUENCES, KEY_INFLUENCE_FILE, KEY_INFLUENCE_KIND, "shape"}};
+    for (size_t i = 0; i < LENGTH(needs); i++)
+        for (size_t index = 0; index < list_length(scene, needs[i].list); index++) {
+            const Address record = record_of(needs[i].list, index), data = with_key(record, needs[i].data);
+            if (vl_text(scene, data) && !is_given(scene, record, needs[i].kind))
+                return REFUSE(error, "%s would be ignored; set %s to %s", vl_address_text(data).text,
+                              vl_address_text(with_key(record, needs[i].kind)).text, needs[i].choices);
+        }
+    return VOLERY_OK;
+}
+
 volery_status vl_compile_and_validate(const volery_scene *scene, Settings *settings, volery_error *error) {
     TRY(vl_compile_scene(scene, settings, error));
     TRY(check_start(scene, error));

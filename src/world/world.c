@@ -71,6 +71,7 @@ static volery_status create_world(const Partition *partition, const volery_scene
     TRY(vl_create_empty_world(partition, volery_scene_copy(scene), volery_scene_copy(scene), created, error));
     volery_world *world = *created;
     scene = world->timeline.script; /* the same, in the present format */
+    TRY(vl_check_kinds_given(scene, error));
     if (!given) TRY(vl_check_start_units(scene, error));
     TRY(vl_check_strides(scene, &world->settings, false, error));
     TRY(vl_build_obstacles(&world->obstacles, scene, &world->settings, world->origin, error));
@@ -126,6 +127,7 @@ volery_status volery_create_with(const volery_scene *scene, const volery_boid *b
 static volery_status check_scene(const volery_scene *scene, volery_error *error) {
     Settings settings;
     TRY(vl_compile_and_validate(scene, &settings, error));
+    TRY(vl_check_kinds_given(scene, error));
     TRY(vl_check_start_units(scene, error));
     TRY(vl_check_strides(scene, &settings, false, error));
     Obstacles obstacles = {0};
