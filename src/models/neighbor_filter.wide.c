@@ -58,6 +58,11 @@ void KERNEL(vl_init_filters)(ClusterSums *cluster_sums, const Cluster *cluster) 
     cluster_sums->cluster = cluster;
     UNROLL for (int rule = 0; rule < RULE_COUNT; rule++) if (plan->reach[rule] >= 0)
         set_zone(&cluster_sums->filter[rule], tile, i, cluster->position, (Rule)rule);
+    /* A model's own query may locate a pair with the filter of a rule that counts nobody. */
+    UNROLL for (int rule = 0; rule < AVOIDANCE; rule++) if (SUM_FORM(plan) == SUMS_OF_ITS_OWN) {
+        cluster_sums->filter[rule].position = cluster->position;
+        cluster_sums->filter[rule].heading = heading_of(tile, i);
+    }
     if (SUM_FORM(plan) == SUMS_OF_SHELLS)
         cluster_sums->filter[COHESION].inner_radius2 = cluster_sums->filter[ALIGNMENT].radius2;
     if (USES_NEAREST(plan)) find_nearest(cluster_sums, tile, i);

@@ -267,7 +267,7 @@ static BatchVisitor *visitor_for(const NeighborPlan *plan) {
 #endif
 
 void KERNEL(vl_sum_neighbors)(const NeighborPlan *plan, Tile *tile) {
-    if (SUM_FORM(plan) == SUMS_OF_ITS_OWN) return;
+    if (SUM_FORM(plan) == SUMS_OF_ITS_OWN && !USES_AVOIDANCE(plan)) return;
     const Grid *grid = tile->grid;
     const size_t end = tile->first + (size_t)tile->count;
     ClusterSums cluster_sums;

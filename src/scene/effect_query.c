@@ -151,6 +151,8 @@ static const char *reason_unmet(const EffectQuery *query, Condition condition) {
     case CONDITION_SEVERAL_SPECIES:
         return unless(list_length(scene, KEY_SPECIES) > 1, "with only one species");
     case CONDITION_AVOIDING:
+        if (vl_models[(int)scene_value(scene, KEY_MODEL)]->unused_rules >> AVOIDANCE & 1)
+            return "in this model, whose species do not avoid each other";
         return unless(has_avoidance(query), "while no species avoids another; see relations.#.avoid");
     case CONDITION_VARIED:
         return unless(has_variation(query), "while every spread, such as variation.speed, is 0");

@@ -27,7 +27,8 @@ static void plan_rules(const Settings *settings, bool every_rule, NeighborPlan *
         const bool has_neighbors =
             settings->traits.largest[TRAIT_SPECIES_MASK + rule] > 0 && settings->nearest != 0;
         const bool used = !(vl_models[settings->model]->unused_rules >> rule & 1);
-        const bool wanted = (every_rule && used) || settings->traits.largest[TRAIT_WEIGHT + rule] > 0;
+        const bool weighted = settings->traits.largest[TRAIT_WEIGHT + rule] > 0;
+        const bool wanted = (every_rule && used) || (weighted && (used || rule != AVOIDANCE));
         plan->reach[rule] = has_neighbors && wanted ? settings->traits.largest[TRAIT_RADIUS + rule] : -1;
         plan->filtered[rule] =
             plan->reach[rule] >= 0 && (settings->traits.differs[TRAIT_SPECIES_MASK + rule] ||

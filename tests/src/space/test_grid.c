@@ -62,6 +62,8 @@ static void grid_equals_all_pairs_in_a_living_world(void **state) {
                 "count=250 species.1.vision.radius=25 relations.0.avoid=true variation.vision_radius=0.5 "
                 "predators.count=9 predators.eat=true",
                 NULL, 0);
+    expect_same(*state, "count=250 relations.0.align=false", NULL, 0);
+    expect_same(*state, "count=250 relations.0.join=false", NULL, 0);
 }
 
 static void grid_equals_all_pairs_past_one_batch(void **state) {
