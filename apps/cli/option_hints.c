@@ -16,6 +16,9 @@ const char *hint_for_option(unsigned command, const char *typed) {
         {RUN | SWEEP, {"--duration", "--seconds", "--time"}, "give --steps: the time over dt"},
         {RENDER | VIEW, {"--width", "--height", "--resolution"}, "give --size, as in --size 1920x1080"},
         {RENDER, {"--alpha"}, "give --set look.transparent=true, and name a .png"},
+        {RUN | RENDER | VIEW | SWEEP | BENCH | EXPLORE | SCENES | PARAMS,
+         {"--model"},
+         "give --set model=NAME"},
         {RENDER, {"--framerate", "-r"}, "give --fps"},
         {RUN, {"-o", "--output"}, "it writes --tracks and --measures, and `volery render` makes pictures"}};
     for (size_t row = 0; row < sizeof hints / sizeof *hints; row++)

@@ -20,7 +20,8 @@ SCENES = Path(__file__).resolve().parent.parent
 def asset_of(program: str, path: Path, model: Model) -> tuple[str, str]:
     path.write_bytes(model.encode())
     key = "influences.0.file" if isinstance(model, Picture) else "obstacles.list.0.file"
-    printed = subprocess.check_output([program, "scenes", "--set", f"{key}={path}"])
+    kind = "influences.0.kind=shape" if isinstance(model, Picture) else "obstacles.list.0.shape=ball"
+    printed = subprocess.check_output([program, "scenes", "--set", kind, "--set", f"{key}={path}"])
     (name, text), = json.loads(printed)["assets"].items()
     return name, text
 

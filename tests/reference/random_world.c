@@ -119,6 +119,7 @@ volery_world *random_world(const test_variant *variant, unsigned features, uint6
         (vector){{volery_scene_number(scene, "world.width"), volery_scene_number(scene, "world.height"),
                   variant->dimensions == 3 ? volery_scene_number(scene, "world.depth") : 0}};
     draw_features(&plan);
+    set_all(scene, "obstacles.look_ahead=0"); /* a detour is a search, which tests/src/geometry checks */
 
     volery_boid boids[MAX_BOIDS];
     size_t count = draw_boids(&plan, boids);

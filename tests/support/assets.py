@@ -79,8 +79,9 @@ def decode(text):
 
 
 def read(volery, path, key="obstacles.list.0.file"):
-    """What the program makes of a file."""
-    text, = json.loads(volery.text("scenes", "--set", f"{key}={path}"))["assets"].values()
+    """What the program makes of a file. The shape and kind are those that accept any."""
+    unused = ["--set", "obstacles.list.0.shape=ball", "--set", "influences.0.kind=attractor"]
+    text, = json.loads(volery.text("scenes", *unused, "--set", f"{key}={path}"))["assets"].values()
     return decode(text)
 
 

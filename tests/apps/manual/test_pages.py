@@ -7,7 +7,8 @@ OPTION = r"(?<![\w-])(--[a-z][a-z-]*|-[a-z])(?![\w-])"
 
 # Where a command's options may be described, besides command-line.md.
 PAGES = {"render": ["rendering"], "view": ["window"], "explore": ["explorer"], "sweep": ["sweeps"],
-         "analyze": ["analysis", "tracks"], "run": ["scenes", "measures", "exports", "checkpoints"]}
+         "analyze": ["analysis", "tracks"], "fit": ["fit"],
+         "run": ["scenes", "measures", "exports", "checkpoints"]}
 
 
 def page(name):

@@ -171,7 +171,7 @@ def test_names_stay_text(volery):
     assert {row["id"] for row in rows} == {"'=1+1", *names[1:]}
     page = volery.read("deep/report/report.html")
     assert "<script" not in page and "&#60;script&#62;&#38;.csv" in page
-    assert page.count("<svg") == 16 and "nan" not in page
+    assert page.count("<svg") == 22 and "nan" not in page
 
 
 @pytest.mark.parametrize("arguments, words", [

@@ -267,6 +267,7 @@ static void every_failed_allocation_of_a_mesh_is_survived(void **state) {
     add_box(&clean, (vector){{0}}, (vector){{9, 9, 9}});
     volery_scene *scene = plain_scene(&(test_variant){"proportional", 3}, start_counting(&counter));
     set_mesh(scene, "obstacles.list.0.file", &clean);
+    set_all(scene, "obstacles.list.0.shape=ball");
     volery_world *world = world_from(scene);
     const uint64_t hash = volery_hash(world);
     volery_status status = VOLERY_NO_MEMORY;

@@ -39,7 +39,8 @@ static double outcome(const volery_scene *scene) {
 /* False if the scene takes no other value for the key. */
 static bool change(volery_scene *scene, const char *key, const volery_parameter *row) {
     if (row->type == VOLERY_TYPE_POINTS)
-        return volery_scene_set(scene, key, "[[0,0.2],[1,0.7]]", NULL) == VOLERY_OK;
+        return volery_scene_set(scene, key, "[[0,0.2],[1,0.7]]", NULL) == VOLERY_OK &&
+               volery_scene_check(scene, NULL) == VOLERY_OK;
     if (row->type == VOLERY_TYPE_TEXT || row->type == VOLERY_TYPE_LIST || row->type == VOLERY_TYPE_FILE)
         return false;
     const double now = volery_scene_number(scene, key);
