@@ -23,5 +23,6 @@ export default typescript.config(
       "no-restricted-properties": ["error", ...noMarkup],
     },
   },
+  { files: ["tests/**/*.ts"], extends: [typescript.configs.recommended] },
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

@@ -100,13 +100,16 @@ static bool add_wrap_keys(const Animation *animation, AnimatedNode *node, const 
 static bool add_weights(const Animation *animation, AnimatedNode *node, const Instance *instance,
                         double frame) {
     const uint32_t behavior = instance->track.behavior;
-    const float stroke = behavior == VOLERY_BEHAVIOR_PERCHED ? 0 : sinf(FULL_TURN * instance->phase);
+    const float stroke = behavior == VOLERY_BEHAVIOR_PERCHED ? 1.0F
+                         : 0.0F                              ? 0
+                                                             : sinf(FULL_TURN * instance->phase);
     const float weights[MORPH_TARGETS] = {[MORPH_WINGS_UP] = fmaxf(stroke, 0),
                                           [MORPH_WINGS_DOWN] = fmaxf(-stroke, 0),
                                           [MORPH_PHASE] = instance->phase,
-                                          [MORPH_LANDING] = behavior == VOLERY_BEHAVIOR_LANDING,
-                                          [MORPH_PERCHED] = behavior == VOLERY_BEHAVIOR_PERCHED,
-                                          [MORPH_TAKING_OFF] = behavior == VOLERY_BEHAVIOR_TAKING_OFF};
+                                          [MORPH_LANDING] = behavior == VOLERY_BEHAVIOR_LANDING ? 1.0F : 0.0F,
+                                          [MORPH_PERCHED] = behavior == VOLERY_BEHAVIOR_PERCHED ? 1.0F : 0.0F,
+                                          [MORPH_TAKING_OFF] =
+                                              behavior == VOLERY_BEHAVIOR_TAKING_OFF ? 1.0F : 0.0F};
     return add_key(animation, node, WEIGHTS, frame, weights);
 }
 

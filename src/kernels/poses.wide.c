@@ -84,9 +84,8 @@ INLINE wide within_cycle(wide phase) {
 }
 
 INLINE Pose load_pose(float *const *columns, size_t row) {
-    float *const *level = columns + POSE_LEVEL;
     return (Pose){vec3_of(vec_load(columns + POSE_HEADING, row)),
-                  DIMENSIONS == 3 ? vec3_of(vec_load(level, row)) : world_up(),
+                  DIMENSIONS == 3 ? vec3_of(vec_load(columns + POSE_LEVEL, row)) : world_up(),
                   load(columns[POSE_BANK] + row), load(columns[POSE_PHASE] + row)};
 }
 

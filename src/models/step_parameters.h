@@ -29,9 +29,10 @@ typedef struct NeighborPlan {
     uint32_t lap[3];                      /* the box's sides, rounded as positions are */
 } NeighborPlan;
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared here */
 #define EACH_RULE(rule, plan)                                                                                \
     UNROLL_ON_DEVICE for (int rule = 0; (rule) < KNOWN(RULES, (plan)->rules); (rule)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What a plan is like. A device's program is built for one answer to each. */
 #define USES_NEAREST(plan) (KNOWN(NEAREST, (plan)->nearest) > 0)

@@ -6,16 +6,16 @@
 #include "opencl/packets.h"
 
 /* The kernels, each with its set: a program holds one set. */
-#define EACH_ENTRY(ENTRY)                                                                                    \
-    ENTRY(count_cells, FLOCK)                                                                                \
-    ENTRY(total_cells, FLOCK)                                                                                \
-    ENTRY(scan_cells, FLOCK) ENTRY(scatter, FLOCK) ENTRY(move_rows, FLOCK) ENTRY(find_bounds, FLOCK)         \
-        ENTRY(hash_boids, FLOCK) ENTRY(count_beyond, FLOCK) ENTRY(look_up, FLOCK) ENTRY(find_prey, FLOCK)    \
-            ENTRY(probe, FLOCK) ENTRY(step_boids, STEP) ENTRY(measure_motion, MEASURES)                      \
-                ENTRY(measure_spin, MEASURES) ENTRY(measure_neighbors, MEASURES)                             \
-                    ENTRY(measure_spacing, MEASURES) ENTRY(part_groups, MEASURES)                            \
-                        ENTRY(link_groups, MEASURES) ENTRY(size_groups, MEASURES)                            \
-                            ENTRY(measure_groups, MEASURES)
+/* clang-format off */
+#define EACH_ENTRY(ENTRY) \
+    ENTRY(count_cells, FLOCK) ENTRY(total_cells, FLOCK) ENTRY(scan_cells, FLOCK) ENTRY(scatter, FLOCK) \
+    ENTRY(move_rows, FLOCK) ENTRY(find_bounds, FLOCK) ENTRY(hash_boids, FLOCK) ENTRY(count_beyond, FLOCK) \
+    ENTRY(look_up, FLOCK) ENTRY(find_prey, FLOCK) ENTRY(probe, FLOCK) \
+    ENTRY(step_boids, STEP) \
+    ENTRY(measure_motion, MEASURES) ENTRY(measure_spin, MEASURES) ENTRY(measure_neighbors, MEASURES) \
+    ENTRY(measure_spacing, MEASURES) ENTRY(part_groups, MEASURES) ENTRY(link_groups, MEASURES) \
+    ENTRY(size_groups, MEASURES) ENTRY(measure_groups, MEASURES)
+/* clang-format on */
 
 /* What a program is built for. The flock's and the measures' kernels read only the first two fields. */
 typedef struct Variant {

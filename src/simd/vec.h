@@ -8,7 +8,8 @@
 #define EACH_AXIS(axis) UNROLL for (int axis = 0; (axis) < DIMENSIONS; (axis)++)
 
 typedef struct vec {
-    wide at[ON_DEVICE ? 3 : DIMENSIONS]; /* a device runs plain code, which expects three, in 2D too */
+    /* NOLINTNEXTLINE(bugprone-branch-clone): a device runs plain code, which expects three, in 2D too */
+    wide at[ON_DEVICE ? 3 : DIMENSIONS];
 } vec;
 
 INLINE vec vec_zero(void) {

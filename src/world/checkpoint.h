@@ -44,12 +44,12 @@ typedef struct FieldName {
 
 /* "boids.position.x", "predators.state.0" and so on. */
 static inline FieldName column_name(const char *kind, int column) {
+    static const char *const optional[] = {"behavior", "timer",  "fright", "goal.x",
+                                           "goal.y",   "goal.z", "slot",   "shape"};
     FieldName name;
     if (column == COLUMN_ID || column == COLUMN_SPECIES) {
         (void)snprintf(name.text, sizeof name.text, "%s.%s", kind, column == COLUMN_ID ? "id" : "species");
-    } else if (is_optional(column)) {
-        static const char *const optional[] = {"behavior", "timer",  "fright", "goal.x",
-                                               "goal.y",   "goal.z", "slot",   "shape"};
+    } else if (column >= COLUMN_BEHAVIOR && column < COLUMN_BEHAVIOR + (int)LENGTH(optional)) {
         (void)snprintf(name.text, sizeof name.text, "%s.%s", kind, optional[column - COLUMN_BEHAVIOR]);
     } else if (column >= COLUMN_STATE) {
         (void)snprintf(name.text, sizeof name.text, "%s.state.%d", kind, column - COLUMN_STATE);

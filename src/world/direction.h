@@ -98,7 +98,7 @@ static inline volery_behavior behavior_in_row(const Agents *boids, size_t row) {
 
 /* The time that the manoeuvres are measured in: a reference step, or a step if that is longer. */
 static inline float beat_of(const Settings *settings) {
-    return maximum(maximum(settings->reference_dt, settings->dt), 1e-9F);
+    return fmaxf(fmaxf(settings->reference_dt, settings->dt), 1e-9F);
 }
 
 #endif

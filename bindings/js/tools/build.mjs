@@ -45,7 +45,10 @@ async function writeScripts(version) {
   write("volery-assets.js", `export default ${JSON.stringify(sceneModules()["volery:assets"])};\n`);
   write(
     "volery-flock.js",
-    await script("element/index", { "volery:wasm": packModule(join(modules, "element.wasm")), "volery:worker": worker }),
+    await script("element/index", {
+      "volery:wasm": packModule(join(modules, "element.wasm")),
+      "volery:worker": worker,
+    }),
   );
   const options = {
     format: "esm",

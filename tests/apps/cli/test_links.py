@@ -111,7 +111,8 @@ def test_without_a_browser_the_address_is_printed(volery, folder):
 
 
 @pytest.mark.parametrize("ending, kept", [
-    ("&step=4&paused", "&step=4&paused"), ("&paused.", "&paused"), ("&amp;paused&amp;step=2", "&step=2&paused"),
+    ("&step=4&paused", "&step=4&paused"), ("&paused.", "&paused"),
+    ("&amp;paused&amp;step=2", "&step=2&paused"),
     ("&step=4&pausedly", "&step=4")])
 def test_the_address_keeps_a_links_pause(volery, folder, ending, kept):
     assert volery.text("explore", f"#scene=ring{ending}").endswith(f"#scene=ring{kept}\n")

@@ -75,7 +75,7 @@ def test_a_bake_is_the_programs_flight_in_a_blender_without_the_add_on(volery):
 
 @pytest.mark.slow
 def test_the_guides_shot_leaves_the_roof_passes_the_arch_forms_its_text_and_lands(volery):
-    runpy.run_path(str(ROOT / "bindings/blender/examples/roost.py"), run_name="__main__")
+    runpy.run_path(str(ROOT / "bindings/blender/examples/roost_shot.py"), run_name="__main__")
     flock, scene = bpy.data.objects["Flock"], bpy.context.scene
     compare_with_the_program(volery, flock, [1, 200, scene.frame_end])
     sitting = [attributes(flock, frame)["behavior"].count(2) / flock.volery.count
