@@ -55,11 +55,11 @@ bool vl_mirror_scene(volery_scene *to, const volery_scene *from) {
                 moved |= mirror_list(to, from, list, old.buckets) && list == KEY_OBSTACLES;
         to->edits = from->edits;
     }
-    /* NOLINTBEGIN(bugprone-suspicious-memory-comparison): a difference in padding only costs a copy */
+    /* NOLINTBEGIN(*-memory-comparison,cert-*): a difference in padding only costs a copy */
     if (memcmp(to->top, from->top, sizeof to->top) == 0) return moved;
     for (ParameterKey key = 0; key < KEY_END; key++)
         if (memcmp(&to->top[key], &from->top[key], sizeof(Cell)) != 0)
             moved |= mirror_cell(to, key, &to->top[key], &from->top[key]) && has_flag(key, MOVES_OBSTACLES);
-    /* NOLINTEND(bugprone-suspicious-memory-comparison) */
+    /* NOLINTEND(*-memory-comparison,cert-*) */
     return moved;
 }
