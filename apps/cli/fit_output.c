@@ -1,6 +1,7 @@
 /* Writes fit.json, report.html and the fitted scenes, and prints the estimates. */
 #include "apps/cli/fit_output.h"
 
+#include "apps/cli/commands.h"
 #include "apps/cli/text.h"
 #include "lib/import/input_guard.h"
 #include "lib/os/files.h"
@@ -18,6 +19,20 @@ static char *path_at(const Options *options, const Fit *fits, size_t file) {
     if (file >= FIXED_FILES)
         snprintf(name, sizeof name, "scene-%s.json", fits[file - FIXED_FILES].candidate.name);
     return path_join(options->output, file < FIXED_FILES ? names[file] : name);
+}
+
+/* The names of the scenes that an earlier fit left in the folder, as the keys of an object. */
+static json_t *earlier_scenes(const Options *options) {
+    char *path = path_at(options, NULL, SUMMARY);
+    json_t *summary = path && path_kind(path) == PATH_FILE ? json_load_file(path, 0, NULL) : NULL,
+           *names = json_object();
+    const json_t *models = json_object_get(summary, "models");
+    for (size_t i = 0; json_array_size(models) > 1 && i < json_array_size(models); i++)
+        (void)json_object_set_new(
+            names, json_string_value(json_object_get(json_array_get(models, i), "model")), json_true());
+    json_decref(summary);
+    free(path);
+    return names;
 }
 
 static bool check_file(const Options *options, const char *path, size_t file, bool *holds_fit,
@@ -40,11 +55,18 @@ bool fit_output_check(const Options *options, const Fit *fits, size_t count, Fai
     if (kind == PATH_FILE || kind == PATH_STREAM)
         return REFUSE(failure, "-o %s: that is a file; name a folder for the fit", options->output);
     bool ok = true, holds_fit = false;
+    json_t *earlier = earlier_scenes(options), *value = NULL;
     for (size_t file = 0; ok && file < file_count(count); file++) {
         char *path = path_at(options, fits, file);
+        if (file >= FIXED_FILES)
+            holds_fit = json_object_del(earlier, fits[file - FIXED_FILES].candidate.name) == 0;
         ok = path ? check_file(options, path, file, &holds_fit, failure) : OUT_OF_MEMORY(failure);
         free(path);
     }
+    const char *name = NULL;
+    json_object_foreach(earlier, name, value) if (ok)
+        notice("%s: scene-%s.json is from an earlier fit, and stays as it is", options->output, name);
+    json_decref(earlier);
     return ok;
 }
 

@@ -156,6 +156,30 @@ static bool add_round_wall(volery_scene *scene, double radius, Failure *failure)
     return scene_assign(scene, hollow, "true", failure) && scene_assign_number(scene, size, radius, failure);
 }
 
+static bool remove_round_wall(volery_scene *scene, Failure *failure) {
+    const int wall = round_wall_of_scene(scene);
+    if (wall < 0) return true;
+    if (wall + 1 == (int)volery_scene_number(scene, "obstacles.list"))
+        return scene_assign_number(scene, "obstacles.list", wall, failure);
+    return REFUSE(failure,
+                  "obstacles.list.%d is a round wall, but not the recording's; remove it, or make it hold "
+                  "the tracks and leave out --walls",
+                  wall);
+}
+
+/* The arena moves the scene's zero, and nobody can tell whether what was placed should follow. */
+static bool check_nothing_placed(const volery_scene *scene, const double origin[3], Failure *failure) {
+    static const char *const placed[] = {"obstacles.list", "influences", "leaders"};
+    for (size_t i = 0;
+         (origin[0] != 0 || origin[1] != 0 || origin[2] != 0) && i < sizeof placed / sizeof *placed; i++)
+        if (volery_scene_number(scene, placed[i]) > 0)
+            return REFUSE(failure,
+                          "%s would be displaced, as the arena begins at (%g, %g); give a scene in the "
+                          "tracks' units whose own walls or open edges hold them, and leave out --walls",
+                          placed[i], origin[0], origin[1]);
+    return true;
+}
+
 /* The world's box becomes the torus, the walls or, in the open, the part of space that the animals visited.
  */
 static bool set_arena(Candidate *candidate, const FitRecording *recording, Failure *failure) {
@@ -165,11 +189,11 @@ static bool set_arena(Candidate *candidate, const FitRecording *recording, Failu
     const bool bounces = strcmp(volery_scene_text(scene, "world.edges"), "bounce") == 0;
     const char *box = bounces ? "bounce" : "turn";
     double shortest = INFINITY;
-    bool ok = scene_assign(scene, "world.edges",
-                           wraps                             ? "wrap"
-                           : space->walls.shape == WALLS_BOX ? box
-                                                             : "open",
-                           failure);
+    bool ok = remove_round_wall(scene, failure) && scene_assign(scene, "world.edges",
+                                                                wraps                             ? "wrap"
+                                                                : space->walls.shape == WALLS_BOX ? box
+                                                                                                  : "open",
+                                                                failure);
     for (int axis = 0; ok && axis < (space->dimensions == 3 ? 3 : 2); axis++) {
         const double low = wraps ? 0 : walled ? space->walls.low[axis] : recording->low[axis];
         const double high = wraps    ? space->torus[axis]
@@ -186,7 +210,8 @@ static bool set_arena(Candidate *candidate, const FitRecording *recording, Failu
     if (ok && !wraps)
         ok = scene_assign(scene, "start.layout", "disk", failure) &&
              scene_assign_number(scene, "start.radius", fmin(1.4 * gyration, 0.45 * shortest), failure);
-    return ok && (space->walls.shape != WALLS_ROUND || add_round_wall(scene, shortest / 2, failure));
+    return ok && check_nothing_placed(scene, candidate->staging.origin, failure) &&
+           (space->walls.shape != WALLS_ROUND || add_round_wall(scene, shortest / 2, failure));
 }
 
 static bool same_space(const Space *one, const Space *other) {

@@ -39,27 +39,43 @@ static const char *next_line(const char *text) {
 
 static bool ends_line(const char *text) { return strchr("\r\n#", *text) != NULL; }
 
-/* A backslash at the end of a line continues it. */
+/* A backslash at the end of a line continues it, unless it is in a comment. */
 static void join_lines(char *text) {
-    while ((text = strchr(text, '\\')) != NULL) {
+    while ((text = strpbrk(text, "\\#")) != NULL) {
         const size_t length = (size_t)(next_line(text) - text);
-        if (text[1] == '\r' || text[1] == '\n') memset(text, ' ', length);
-        text++;
+        if (*text == '\\' && (text[1] == '\r' || text[1] == '\n')) memset(text, ' ', length);
+        text += *text == '#' ? length : 1;
     }
 }
 
 /* Assimp skips a vertex that it cannot read, which shifts all later indices. */
 static bool is_obj_word(const char *word, size_t length, bool is_index) {
     const char *digits = is_index ? "-0123456789" : "+-.0123456789eE";
-    return length > 0 && strspn(word, digits) == length;
+    return length > 0 && strspn(word, digits) == length && !strchr("eE", *word);
+}
+
+/* Assimp also skips a number that begins with its point. The text moves up by the zeros that those need, so
+ * that prepare_obj can still write behind what it reads. Returns where it now begins, or NULL. */
+static char *make_room_for_zeros(MeshFile *file) {
+    size_t zeros = 0;
+    for (size_t i = 1; i < file->size; i++)
+        zeros += file->bytes[i] == '.' && strchr(BLANKS, file->bytes[i - 1]);
+    char *bytes = realloc(file->bytes, file->size + zeros + 1);
+    if (!bytes) return NULL;
+    file->bytes = bytes;
+    return memmove(bytes + zeros, bytes, file->size + 1);
 }
 
 /* Keeps only positions and faces. Materials are other files, and the rest would double the memory. */
 static bool prepare_obj(MeshFile *file, Failure *failure) {
-    char *kept = file->bytes;
+    if (strlen(file->bytes) != file->size)
+        return REFUSE(failure, "it holds zero bytes, so it is damaged or cut short; export it again");
     join_lines(file->bytes);
+    const char *text = make_room_for_zeros(file);
+    if (!text) return OUT_OF_MEMORY(failure);
+    char *kept = file->bytes;
     size_t number = 1;
-    for (const char *line = file->bytes, *next = NULL; *line; line = next, number++) {
+    for (const char *line = text, *next = NULL; *line; line = next, number++) {
         next = next_line(line);
         line += strspn(line, BLANKS);
         const bool is_face = is_word(line, "f");
@@ -75,6 +91,7 @@ static bool prepare_obj(MeshFile *file, Failure *failure) {
                               word,
                               is_face ? "the number of a vertex" : "a finite number with a decimal point");
             *kept++ = ' ';
+            if (*word == '.') *kept++ = '0';
             kept = (char *)memmove(kept, word, length) + length;
             word = after;
         }

@@ -11,6 +11,12 @@ static double obstacle_number(const volery_scene *scene, int index, const char *
     return volery_scene_number(scene, key);
 }
 
+int round_wall_of_scene(const volery_scene *scene) {
+    for (int i = 0; i < (int)volery_scene_number(scene, "obstacles.list"); i++)
+        if (obstacle_number(scene, i, "hollow") == 1 && obstacle_number(scene, i, "shape") == 0) return i;
+    return -1;
+}
+
 Space space_of_scene(const volery_scene *scene) {
     static const char *const sides[] = {"world.width", "world.height", "world.depth"}, *const axes[] = {
                                                                                            "x", "y", "z"};
@@ -21,15 +27,12 @@ Space space_of_scene(const volery_scene *scene) {
     if (!wraps && strcmp(edges, "open") != 0) space.walls.shape = WALLS_BOX;
     for (int axis = 0; axis < dimensions; axis++)
         (wraps ? space.torus : space.walls.high)[axis] = volery_scene_number(scene, sides[axis]);
-    for (int i = 0; i < (int)volery_scene_number(scene, "obstacles.list"); i++) {
-        if (obstacle_number(scene, i, "hollow") != 1 || obstacle_number(scene, i, "shape") != 0) continue;
+    const int wall = round_wall_of_scene(scene);
+    for (int axis = 0; wall >= 0 && axis < dimensions; axis++) {
+        const double centre = obstacle_number(scene, wall, axes[axis]);
         space.walls.shape = WALLS_ROUND;
-        for (int axis = 0; axis < dimensions; axis++) {
-            const double centre = obstacle_number(scene, i, axes[axis]);
-            space.walls.low[axis] = centre - obstacle_number(scene, i, "radius");
-            space.walls.high[axis] = centre + obstacle_number(scene, i, "radius");
-        }
-        break;
+        space.walls.low[axis] = centre - obstacle_number(scene, wall, "radius");
+        space.walls.high[axis] = centre + obstacle_number(scene, wall, "radius");
     }
     return space;
 }

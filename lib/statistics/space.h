@@ -20,6 +20,9 @@ typedef struct Space {
 /* The walls are the first hollow ball among the obstacles, or else the box, if boids cannot leave it. */
 Space space_of_scene(const volery_scene *scene);
 
+/* The index of the first hollow ball among its obstacles, or -1. */
+int round_wall_of_scene(const volery_scene *scene);
+
 /* To the nearest wall; negative outside. */
 double wall_distance(const Space *space, const double position[3]);
 

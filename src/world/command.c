@@ -152,7 +152,8 @@ static volery_status set_value(volery_world *world, const char *key, const char 
                                volery_error *error) {
     Address address;
     TRY(vl_find_live(world->scene, key, &address, error));
-    if (has_flag(address.key, LOOK) && !kept_as_text(vl_row(address.key)))
+    /* An obstacle's colour is recorded, since commands add and remove its record. */
+    if (has_flag(address.key, LOOK) && address.list != KEY_OBSTACLES && !kept_as_text(vl_row(address.key)))
         return set_look(world, address, text, number, error);
     if (is_recording(world)) {
         if (number && vl_row(address.key)->shown.type != VOLERY_TYPE_TEXT)

@@ -41,6 +41,12 @@ double vl_origin_shift(const volery_world *world, size_t count, Coordinate *coor
 
 static double column_coordinate(const void *column, size_t row) { return ((const float *)column)[row]; }
 
+void vl_shift_seats(Agents *boids, int axis, double shift) {
+    for (size_t row = 0; boids->goal[axis] && row < boids->count; row++)
+        if (boids->behavior[row] == VOLERY_BEHAVIOR_LANDING)
+            boids->goal[axis][row] = (float)(boids->goal[axis][row] - shift);
+}
+
 void vl_shift_origin(volery_world *world, int axis, double shift) {
     if (shift == 0 || fabs(world->origin[axis] + shift) >= MAX_ORIGIN) return;
     vl_edit_boids(world);
@@ -50,6 +56,7 @@ void vl_shift_origin(volery_world *world, int axis, double shift) {
         for (size_t row = 0; row < all_agents[kind]->count; row++)
             position[row] = vl_local_coordinate(&world->settings.box, axis, position[row] - shift);
     }
+    vl_shift_seats(&world->boids, axis, shift);
     world->origin[axis] += shift;
     world->obstacles.stale = world->overlapped = true;
 }

@@ -96,6 +96,7 @@ void vl_confine(volery_world *world) {
         confine(box, axis, world->origin[axis], &world->boids);
         confine(box, axis, world->origin[axis], &world->predators);
         confine(box, axis, world->origin[axis], &world->leaders);
+        vl_shift_seats(&world->boids, axis, -world->origin[axis]);
         world->origin[axis] = 0;
     }
     world->obstacles.stale = true;

@@ -219,6 +219,9 @@ double vl_origin_shift(const volery_world *world, size_t count,
                        double (*coordinate)(const void *context, size_t row), const void *context);
 void vl_shift_origin(volery_world *world, int axis, double shift);
 
+/* The seats of landing boids are in the columns' coordinates too. */
+void vl_shift_seats(Agents *boids, int axis, double shift);
+
 /* predators.c, leaders.c and influences.c */
 
 void vl_index_predators(volery_world *world);

@@ -81,7 +81,8 @@ def test_kill_leaves_whole_files_and_the_same_command_finishes_the_rest(trials, 
     def judge(outcome):
         if outcome.status != -signal.SIGKILL:
             return f"status {outcome.status}"
-        may_stay = trial.case.named_temp_files or outcome.calls[0][0] == "link"
+        # A file has a hidden name between its link and its rename. A sequence's other threads may be there.
+        may_stay = trial.case.named_temp_files or outcome.calls[0][0] == "link" or name == "sequence"
         broken = [path for path in trial.broken(outcome) if not (may_stay and path.endswith(".part"))]
         if broken or name in ("explore_copy", "resume"):  # these do something new each time
             return broken

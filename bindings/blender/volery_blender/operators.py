@@ -45,8 +45,9 @@ def remove_item(flock: bpy.types.Object, name: str, index: int) -> None:
     animation = flock.animation_data
     if not animation:
         return
-    if animation.action and animation.action.users > 1:
-        animation.action = animation.action.copy()
+    for user in (animation, *(strip for track in animation.nla_tracks for strip in track.strips)):
+        if user.action and user.action.users > 1:
+            user.action = user.action.copy()
     actions = fingerprint.actions_of(flock)
     keyframed = [curves for action in actions for curves in fingerprint.curves_of(action)]
     for curves in (animation.drivers, *keyframed):
@@ -273,7 +274,11 @@ class Repair(FlockOperator):
             instances = nodes.find_modifier(flock, nodes.INSTANCES)
             nodes.add_modifier(flock, nodes.POINTS)
             if instances:  # it must come second, and moving a modifier takes an operator
+                kept = {name: instances[name] for name in ("Scale", "Size Variation")}
                 flock.modifiers.remove(instances.modifier)
+                instances = nodes.add_modifier(flock, nodes.INSTANCES)
+                for name, value in kept.items():
+                    instances[name] = value
         if not nodes.find_modifier(flock, nodes.INSTANCES):
             nodes.add_modifier(flock, nodes.INSTANCES)
         player.sessions.pop(flock.name_full, None)

@@ -219,9 +219,13 @@ export class World extends Agents {
     const words = pairs
       .flat()
       .map((word) => (typeof word === "object" ? JSON.stringify(word) : String(word)));
-    core.withTexts([checkText("an action", action), ...words], (first) =>
-      core.attempt("web_command", pointer, first, pairs.length),
-    );
+    try {
+      core.withTexts([checkText("an action", action), ...words], (first) =>
+        core.attempt("web_command", pointer, first, pairs.length),
+      );
+    } finally {
+      core.call.volery_drop_unused_assets(pointer);
+    }
   }
 
   /** Adds a force to each boid for the next step only, on the scale of a rule's weight. Laid out as `positions`. */

@@ -105,6 +105,14 @@ def test_a_bird_does_not_flip_in_a_vertical_loop(tmp_path):
     assert backs[0, 1] > 0.99 and np.sum(backs[1:] * backs[:-1], axis=1).min() > np.cos(np.radians(20))
 
 
+def test_a_perched_bird_does_not_flap(tmp_path):
+    run("roost", "--count", 3, "--steps", 1, "--fps", FPS, "--tracks", "a.glb", cwd=tmp_path, check=True)
+    animation = Animation(tmp_path / "a.glb")
+    names = animation.gltf["meshes"][0]["extras"]["targetNames"]
+    weights = dict(zip(names, animation.play(0, "weights", [0])[0]))
+    assert (weights["perched"], weights["wings_up"], weights["wings_down"]) == (1, 0, 0)
+
+
 def test_wings_beat_with_the_phase_that_the_file_carries(tmp_path):
     (tmp_path / "start.csv").write_text("x,y,vx,vy\n10,300,3,0\n10,100,3,0\n")
     run("--start", "start.csv", "--set", "world.edges=wrap", "--steps", 48, "--fps", FPS, "--tracks", "a.glb",

@@ -157,6 +157,22 @@ def test_a_users_files_are_not_replaced(volery):
     assert volery.read("mine/scene.json") == "{}"
 
 
+def test_a_users_scene_beside_an_earlier_fit_is_not_replaced(fitted, volery):
+    record(volery)
+    (volery.folder / "mine").mkdir()
+    volery.write("mine/fit.json", json.dumps(fitted[1], indent=2))
+    volery.write("mine/scene-vicsek.json", "{}")
+    message = volery.refusal(*FIT, "--model", "couzin,vicsek", "-o", "mine")
+    assert "scene-vicsek.json is not from a fit" in message
+
+
+def test_walls_that_would_displace_an_obstacle_are_refused(volery):
+    record(volery)
+    message = volery.refusal("fit", "t.csv", "--fps", 10, "--scene", "s.json", "--walls", "box",
+                             "--set", "obstacles.list.0.radius=1", "-o", "refused")
+    assert "obstacles.list would be displaced" in message
+
+
 @pytest.mark.skipif(not FULL, reason="slow")
 @pytest.mark.parametrize("settings", ({"dimensions": 3}, {"world.edges": "wrap", "world.width": 12,
                                                           "world.height": 12, "world.depth": 12}))

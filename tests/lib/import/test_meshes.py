@@ -63,6 +63,8 @@ AS_SAVED = {
     "marked.obj": obj(POINTS).encode("utf-8-sig"),
     "utf16.obj": obj(POINTS).encode("utf-16"),
     "unended.obj": obj(POINTS).rstrip(),
+    "bare_points.obj": obj(POINTS).replace("v 9.0", "v .9e1"),
+    "folder.obj": "# from C:\\models\\\n" + obj(POINTS),
     "continued.obj": obj(POINTS).replace("f 1 ", "f 1 \\\n"),
     "dressed.obj": "# caf\xe9\nmtllib absent.mtl\no box\nvt 0 0\nusemtl red\nl 1 2\n".encode("latin-1")
                    + obj(POINTS).replace("f 1 ", "f 1/1/9\t").replace("\nf", " # note\n  f").encode(),
@@ -124,6 +126,7 @@ def test_a_cut_file_is_refused(volery, name):
 @pytest.mark.parametrize("name, content, cause", [
     ("empty.obj", "", "is empty"), ("notes.obj", "# nothing\n", "no vertices"),
     ("nan.obj", obj(POINTS).replace("9.0", "nan", 1), 'line 1: "nan"'),
+    ("zeros.obj", obj(POINTS).replace("f 1 ", "\0f 1 ", 1), "export"),
     ("comma.obj", obj(POINTS).replace(".", ","), "decimal point"),
     ("far.obj", obj(POINTS * 1e12), "within 1e9"), ("index.obj", obj(POINTS[:7]), "damaged"),
     ("nan.stl", binary_stl(corners=CORNERS * np.float32("nan")), "nan"),

@@ -201,8 +201,21 @@ static void tools_are_sized_by_the_reach(void **state) {
     volery_destroy(world);
 }
 
+static void an_obstacle_that_is_added_by_its_color_replays(void **state) {
+    volery_world *world = plain_world(*state, "count=60");
+    volery_record(world, true);
+    fly(world, 2);
+    assert_int_equal(volery_set(world, "obstacles.list.0.color", "#ff0000", NULL), VOLERY_OK);
+    fly(world, 9);
+    volery_world *replay = world_from(volery_scene_copy(volery_replay(world)));
+    fly(replay, 11);
+    assert_int_equal(volery_hash(replay), volery_hash(world));
+    volery_destroy(world), volery_destroy(replay);
+}
+
 int main(void) {
     struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_obstacle_that_is_added_by_its_color_replays),
         cmocka_unit_test(recorded_commands_replay_to_the_same_hash),
         cmocka_unit_test(replay_clears_a_moved_obstacle_before_the_commands_that_follow),
         cmocka_unit_test(replay_agrees_as_soon_as_the_host_has_moved_an_obstacle),

@@ -279,6 +279,28 @@ static void directed_steps_do_not_allocate_and_any_allocation_may_fail(void **st
     volery_scene_destroy(scene);
 }
 
+/* Far off in open space, the origin follows the flock at step 64. */
+static void landing_boids_keep_their_seats_when_the_origin_moves(void **state) {
+    only_for(*state, "proportional");
+    volery_world *world =
+        plain_world(*state, TABLE "perch.share=1 perch.stagger=1 world.edges=open obstacles.list.0.x=100050");
+    volery_boid boids[10];
+    for (uint32_t id = 0; id < COUNT_OF(boids); id++)
+        boids[id] = boid_of(id, (vector){{100020 + 6.0 * id, 100, 50}}, (vector){{0, -1, 0}});
+    place(world, boids, COUNT_OF(boids));
+    fly(world, 63);
+    const int landing = count_of(world, VOLERY_BEHAVIOR_LANDING), seated = perched(world);
+    assert_true(landing > 5);
+    for (int step = 0; step < 5; step++) {
+        fly(world, 1);
+        assert_true(count_of(world, VOLERY_BEHAVIOR_LANDING) + perched(world) >= landing + seated);
+    }
+    assert_true(volery_boids(world)->origin[0] > 0);
+    fly(world, 150);
+    assert_true(perched(world) >= landing + seated);
+    volery_destroy(world);
+}
+
 int main(void) {
     struct CMUnitTest tests[] = {
         cmocka_unit_test(boids_slow_down_and_sit_still_on_top),
@@ -288,6 +310,7 @@ int main(void) {
         cmocka_unit_test(only_perches_that_face_up_are_used_and_the_rest_fly_on),
         cmocka_unit_test(every_kind_of_surface_takes_boids),
         cmocka_unit_test(boids_leave_a_perch_that_moves_away_and_no_other),
+        cmocka_unit_test(landing_boids_keep_their_seats_when_the_origin_moves),
         cmocka_unit_test(nowhere_to_perch_is_an_error_that_changes_nothing),
         cmocka_unit_test(directed_flight_resumes_at_any_step_and_on_any_instruction_set),
         cmocka_unit_test(directed_flight_rolls_back_without_allocating),
