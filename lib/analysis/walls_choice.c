@@ -154,7 +154,7 @@ bool choose_walls(Walls *walls, const char *text, const Motion *motion, Failure 
     const TrackTable *table = &motion->table;
     const bool automatic = strcmp(text, "auto") == 0, wraps = motion->options.torus[0] > 0;
     const size_t length = strcspn(text, ":");
-    *walls = (Walls){WALLS_NONE};
+    *walls = (Walls){.shape = WALLS_NONE};
     if (strcmp(text, "none") == 0 || (automatic && wraps)) return true;
     if (length == 3 && strncmp(text, "box", length) == 0) walls->shape = WALLS_BOX;
     if (length == 5 && strncmp(text, "round", length) == 0) walls->shape = WALLS_ROUND;

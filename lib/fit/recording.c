@@ -261,7 +261,7 @@ bool fit_recording_open(FitRecording *recording, const char *name, TrackTable *t
         free(raw->table.velocity);
         raw->table.velocity = NULL;
     }
-    ok = ok && recording_set_walls(recording, &(Walls){WALLS_NONE}, failure) &&
+    ok = ok && recording_set_walls(recording, &(Walls){.shape = WALLS_NONE}, failure) &&
          check_enough(recording, failure);
     if (!ok) failure_locate(failure, "%s", name);
     return ok;

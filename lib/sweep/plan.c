@@ -25,6 +25,7 @@ static size_t positions_on(const SweepPlan *plan, size_t axis) {
 size_t plan_value_index(const SweepPlan *plan, size_t point, size_t axis) {
     if (axis < plan->table_axes) axis = 0;
     for (size_t later = axis + 1; later < plan->axis_count; later++) point /= positions_on(plan, later);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an axis has at least one value */
     size_t position = point % positions_on(plan, axis);
     return position < plan->axes[axis].count ? position : plan->stages - 1 - position;
 }

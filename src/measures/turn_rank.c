@@ -304,7 +304,7 @@ static uint64_t earliest_first(const void *tracks, uint32_t bird) {
 /* The mean error of a bird's time: the roughness of its progress away from its turn, over its rate in it. */
 static double timing_error(const TurnTrack *track, const HeadingChange *heading_change, int duration) {
     TurnProgress progress;
-    trace_progress(track, heading_change, &progress);
+    if (!trace_progress(track, heading_change, &progress)) return 0;
     const int smoothed = 2 * reach_of(duration) + 1,
               block = clamp_int(heading_change->frames / 16, 1, smoothed);
     double sum = 0, count = 0;

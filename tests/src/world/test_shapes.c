@@ -50,8 +50,8 @@ static void every_target_gets_one_boid(void **state) {
     static const char *const settings[] = {
         "",
         "world.edges=turn steering.max_turn=6 steering.wander=10 steering.max_pitch=25 variation.speed=0.2",
-        "world.edges=open dt=4 steering.reaction_time=8 obstacles.list.0.x=30 obstacles.list.0.y=44 "
-        "obstacles.list.0.radius=8"};
+        ("world.edges=open dt=4 steering.reaction_time=8 obstacles.list.0.x=30 obstacles.list.0.y=44 "
+         "obstacles.list.0.radius=8")};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         volery_world *world = grid_world(*state, settings[i]);
         fly(world, 400);
