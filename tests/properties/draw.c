@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/meshes.h"
+
 enum { MAX_AGENTS = 90, MAX_RECORDS = 4 };
 
 static words spell(const char *format, ...) FORMAT_AT(1);
@@ -150,10 +152,21 @@ static void put(volery_scene *scene, const char *key, const char *value) {
     expect(volery_scene_set(scene, key, value, &error) == VOLERY_OK, "%s", error.message);
 }
 
+/* Points are drawn before the shape or kind that uses them, and are refused beside one that is not given. */
+static void give_kinds(volery_scene *scene) {
+    static const char *const keys[][2] = {{"obstacles.list", "shape"}, {"influences", "kind"}};
+    for (size_t list = 0; list < COUNT_OF(keys); list++)
+        for (size_t record = 0; record < length_of(scene, keys[list][0]); record++) {
+            const words key = spell("%s.%zu.%s", keys[list][0], record, keys[list][1]);
+            put(scene, key.text, volery_scene_text(scene, key.text));
+        }
+}
+
 static bool try_key(drawing *plan, volery_scene *scene, const char *key) {
+    give_kinds(scene);
     put(scene, key, draw_value(plan, scene, key).text);
     const bool kept = volery_scene_check(scene, NULL) == VOLERY_OK;
-    if (!kept) put(scene, key, NULL);
+    if (!kept) put(scene, key, NULL), give_kinds(scene);
     plan->drawn++, plan->kept += kept;
     return kept;
 }
@@ -291,6 +304,31 @@ static bool draw_row(drawing *plan, volery_scene *scene, const volery_parameter 
     return kept;
 }
 
+/* Gives a box of triangles to a key that takes a file, with the choice that makes it count. */
+static void try_mesh(drawing *plan, volery_scene **scene, words key, words choice) {
+    static soup box;
+    const double half = side(*scene, 0) * uniform(&plan->rng, 0.02, 0.2);
+    box.count = 0;
+    add_box(&box, (vector){{-half, -half, -half}}, (vector){{half, half, half}});
+    volery_scene *changed = volery_scene_copy(*scene);
+    set_mesh(changed, key.text, &box);
+    set_all(changed, "%s", choice.text);
+    const bool kept = volery_scene_check(changed, NULL) == VOLERY_OK;
+    volery_scene_destroy(kept ? *scene : changed);
+    if (kept) *scene = changed;
+    for (size_t index = 0; volery_parameter_at(index); index++)
+        plan->rows_kept[index] |= kept && volery_parameter_at(index) == volery_parameter_find(key.text);
+}
+
+static void draw_meshes(drawing *plan, volery_scene **scene) {
+    const size_t obstacle = length_of(*scene, "obstacles.list"), influence = length_of(*scene, "influences");
+    try_mesh(plan, scene, spell("start.file"), spell("start.layout=mesh"));
+    try_mesh(plan, scene, spell("obstacles.list.%zu.file", obstacle),
+             spell("obstacles.list.%zu.shape=mesh", obstacle));
+    try_mesh(plan, scene, spell("influences.%zu.file", influence),
+             spell("influences.%zu.kind=shape", influence));
+}
+
 /* The box and the lists' lengths come first. The rest go backwards, so that a curve finds its points, and a
  * plane its direction. */
 volery_scene *draw_scene(drawing *plan) {
@@ -309,6 +347,7 @@ volery_scene *draw_scene(drawing *plan) {
                                                : draw_row(plan, scene, row));
         }
     }
+    if (plan->has_meshes) draw_meshes(plan, &scene);
     draw_timeline(plan, scene);
     return scene;
 }

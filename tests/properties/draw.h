@@ -16,6 +16,7 @@ typedef struct drawing {
     test_variant variant;
     bool crowd;      /* enough boids for threads, and lengths near the model's own, to keep the pairs few */
     bool travels;    /* in open space, with most boids far off, and for long enough that the origin follows */
+    bool has_meshes; /* to start in, as an obstacle and as a shape */
     int steps;       /* of the flight */
     double fullness; /* the share of the keys that are drawn */
     double wildness; /* the share of those that take an extreme */

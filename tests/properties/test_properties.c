@@ -214,6 +214,7 @@ static drawing plan_for(uint64_t seed) {
                     .crowd = seed % CROWD_EVERY == CROWD_EVERY - 1,
                     .rows_kept = tally.rows_kept};
     plan.travels = !plan.crowd && one_in(&plan.rng, 12);
+    plan.has_meshes = plan.variant.dimensions == 3 && !plan.crowd && !plan.travels && seed % 7 == 6;
     plan.steps = plan.crowd ? 3 : plan.travels ? 70 : 16;
     plan.fullness = uniform(&plan.rng, 0.05, 0.5);
     plan.wildness = plan.crowd ? 0 : (const double[]){0, 0.03, 0.1, 0.4}[below(&plan.rng, 4)];

@@ -132,6 +132,7 @@ static double gap_to_polygon(vector period, const volery_obstacle *polygon, vect
 
 /* For meshes and terrain, see meshes.h. */
 static double gap_within(vector period, int dimensions, const volery_obstacle *obstacle, vector point) {
+    if (obstacle->shape == VOLERY_SHAPE_MESH) return INFINITY; /* tests/src/geometry checks those */
     assert_null(obstacle->mesh);
     vector offset = minus(point, vector_of_floats(obstacle->position)), outside = {{0}};
     if (dimensions == 2) offset.at[2] = 0;
