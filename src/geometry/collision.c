@@ -229,9 +229,9 @@ static bool ends_badly(const Obstacles *obstacles, vec point, vec end) {
         /* Across the seam of a torus the offset leaps to another image. */
         const bool leaps =
             box->edges == EDGES_WRAP && length(minus(minus(to, from), stride)) > 8 * obstacle->skin;
-        if (is_faceted(obstacle) && !leaps ? vl_faceted_blocks(obstacle, from, to)
-                                           : vl_overlap(obstacle, to) < 0)
-            return true;
+        const bool blocks = is_faceted(obstacle) && !leaps ? vl_faceted_blocks(obstacle, from, to)
+                                                           : vl_overlap(obstacle, to) < 0;
+        if (blocks) return true;
     }
     return false;
 }
