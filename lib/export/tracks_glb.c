@@ -100,7 +100,9 @@ static bool add_wrap_keys(const Animation *animation, AnimatedNode *node, const 
 static bool add_weights(const Animation *animation, AnimatedNode *node, const Instance *instance,
                         double frame) {
     const uint32_t behavior = instance->track.behavior;
-    const float stroke = behavior == VOLERY_BEHAVIOR_PERCHED ? 0 : sinf(FULL_TURN * instance->phase);
+    /* Rounded from a double, as C libraries differ in the last bit of sinf. */
+    const float stroke =
+        behavior == VOLERY_BEHAVIOR_PERCHED ? 0 : (float)sin((double)FULL_TURN * instance->phase);
     const float weights[MORPH_TARGETS] = {[MORPH_WINGS_UP] = fmaxf(stroke, 0),
                                           [MORPH_WINGS_DOWN] = fmaxf(-stroke, 0),
                                           [MORPH_PHASE] = instance->phase,
