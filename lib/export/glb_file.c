@@ -44,10 +44,8 @@ static void make_points(Glb *glb) {
         const float moves[MORPH_TARGETS][3] = {[MORPH_WINGS_UP] = {0, 0.75F * span, 0.3F * inward},
                                                [MORPH_WINGS_DOWN] = {0, -0.6F * span, 0.2F * inward},
                                                [MORPH_PERCHED] = {-0.45F * span, 0, inward}};
-        /* Adding 0 makes -0 positive: C libraries differ in which zero is the least. */
         for (int target = 0; target < MORPH_TARGETS; target++)
-            for (int axis = 0; axis < 3; axis++)
-                glb->points[1 + target][point][axis] = moves[target][axis] + 0.0F;
+            memcpy(glb->points[1 + target][point], moves[target], sizeof moves[target]);
     }
 }
 

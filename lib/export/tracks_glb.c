@@ -103,8 +103,8 @@ static bool add_weights(const Animation *animation, AnimatedNode *node, const In
     /* Rounded from a double, as C libraries differ in the last bit of sinf. */
     const float stroke =
         behavior == VOLERY_BEHAVIOR_PERCHED ? 0 : (float)sin((double)FULL_TURN * instance->phase);
-    const float weights[MORPH_TARGETS] = {[MORPH_WINGS_UP] = fmaxf(stroke, 0),
-                                          [MORPH_WINGS_DOWN] = fmaxf(-stroke, 0),
+    const float weights[MORPH_TARGETS] = {[MORPH_WINGS_UP] = stroke > 0 ? stroke : 0,
+                                          [MORPH_WINGS_DOWN] = stroke < 0 ? -stroke : 0,
                                           [MORPH_PHASE] = instance->phase,
                                           [MORPH_LANDING] = behavior == VOLERY_BEHAVIOR_LANDING ? 1.0F : 0.0F,
                                           [MORPH_PERCHED] = behavior == VOLERY_BEHAVIOR_PERCHED ? 1.0F : 0.0F,
