@@ -166,8 +166,8 @@ def analyze(
             tracks, scratch, axes=axes, fps=fps, scale=scale, smooth=smooth, fill=fill, torus=torus, ids=ids,
             frames=frames, layout=layout, columns=columns, body_part=body_part, arena=arena,
             min_confidence=min_confidence, time_step=time_step, date_order=date_order, sensor=sensor)
-        paths = {name: Path(wish) if isinstance(wish, (str, os.PathLike)) else Path(scratch, f"{name}.csv")
-                 for name, wish in asked.items() if wish}
+        paths = {name: Path(path) if isinstance(path, (str, os.PathLike)) else Path(scratch, f"{name}.csv")
+                 for name, path in asked.items() if path}
         summary, notes = run_with_notices("analyze", *files, *words, *options(
             settings, walls=walls, measure=listed(measure) or None, threads=threads,
             scene=None if scene is None else scene_argument(scene, scratch),
