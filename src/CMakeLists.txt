@@ -58,9 +58,10 @@ function(volery_add_core_objects target)
   target_include_directories(${target} PRIVATE . ../include ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_definitions(${target} PRIVATE $<$<BOOL:${VOLERY_EMULATE_AVX512}>:VOLERY_EMULATE_AVX512>)
   set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden)
-  # Neither changes a result. Without them gcc copies every integer sum twice for each pair, and keeps the
-  # sort's loops scalar.
-  target_compile_options(${target} PRIVATE "$<$<C_COMPILER_ID:GNU>:-fno-tree-pre;-fno-trapping-math>")
+  # None changes a result. Without them gcc copies every integer sum twice for each pair, keeps the sort's
+  # loops scalar, and passes structs of AVX-512 vectors through memory.
+  set(tuning -fno-tree-pre -fno-trapping-math --param=sra-max-scalarization-size-Ospeed=2048)
+  target_compile_options(${target} PRIVATE "$<$<C_COMPILER_ID:GNU>:${tuning}>")
   if(NOT VOLERY_FOR_WASM)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endif()

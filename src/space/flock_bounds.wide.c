@@ -3,26 +3,31 @@
 
 #include "simd/vec.h"
 
-static void widen_bounds(const float *values, size_t count, float *low, float *high) {
-    wide least = splat(*low), most = splat(*high);
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        least = minimum(least, load(values + i));
-        most = maximum(most, load(values + i));
-    }
-    for (; i < count; i++) {
-        least = minimum(least, splat(values[i]));
-        most = maximum(most, splat(values[i]));
-    }
-    *low = lowest_lane(least);
-    *high = highest_lane(most);
+typedef struct WideBounds {
+    vec low, high;
+    wide fastest;
+} WideBounds;
+
+INLINE void widen_axis(WideBounds *bounds, int axis, wide position, wide velocity) {
+    bounds->low.at[axis] = minimum(bounds->low.at[axis], position);
+    bounds->high.at[axis] = maximum(bounds->high.at[axis], position);
+    bounds->fastest = maximum(bounds->fastest, absolute(velocity));
 }
 
+/* All columns in one loop, so that they come from memory side by side. */
 void KERNEL(vl_find_bounds)(const Agents *agents, size_t first, size_t end, FlockBounds *bounds) {
-    float low = 0, high = bounds->fastest;
+    WideBounds found = {vec_splat(bounds->low), vec_splat(bounds->high), splat(bounds->fastest)};
+    for (; first + LANES <= end; first += LANES)
+        EACH_AXIS(axis)
+            widen_axis(&found, axis, load(agents->position[axis] + first),
+                       load(agents->velocity[axis] + first));
+    for (; first < end; first++)
+        EACH_AXIS(axis)
+            widen_axis(&found, axis, splat(agents->position[axis][first]),
+                       splat(agents->velocity[axis][first]));
     EACH_AXIS(axis) {
-        widen_bounds(agents->position[axis] + first, end - first, &bounds->low[axis], &bounds->high[axis]);
-        widen_bounds(agents->velocity[axis] + first, end - first, &low, &high);
+        bounds->low[axis] = lowest_lane(found.low.at[axis]);
+        bounds->high[axis] = highest_lane(found.high.at[axis]);
     }
-    bounds->fastest = -low > high ? -low : high;
+    bounds->fastest = highest_lane(found.fastest);
 }
