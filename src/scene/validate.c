@@ -170,6 +170,8 @@ volery_status vl_check_kinds_given(const volery_scene *scene, volery_error *erro
                 return REFUSE(error, "%s would be ignored; set %s to %s", vl_address_text(data).text,
                               vl_address_text(with_key(record, needs[i].kind)).text, needs[i].choices);
         }
+    if (vl_text(scene, top_address(KEY_START_FILE)) && !vl_cell(scene, top_address(KEY_START_LAYOUT))->given)
+        return REFUSE(error, "start.file would be ignored; set start.layout to mesh");
     return VOLERY_OK;
 }
 

@@ -101,6 +101,7 @@ static void bad_shapes_are_refused_by_name(void **state) {
     expect_refusal(3, &sheet, "", "set obstacles.list.0.shape to mesh or terrain");
     expect_refusal(2, NULL, "influences.0.path=[[0,0],[9,9]]", "set influences.0.kind to path");
     expect_refusal(3, NULL, "start.layout=mesh", "start.file must name a mesh");
+    expect_refusal(3, NULL, "start.file=roof.obj", "set start.layout to mesh");
     expect_refusal(2, &sheet, "obstacles.list.0.shape=mesh", "in 2D use a polygon");
     expect_refusal(3, &sheet, "obstacles.list.0.shape=terrain", "it must be a height map");
     expect_refusal(3, &point, "obstacles.list.0.shape=mesh",
