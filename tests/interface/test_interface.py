@@ -10,9 +10,9 @@ import python_names
 from program import ROOT
 
 HERE = pathlib.Path(__file__).parent
-# tests/bindings/js/types.test.mjs checks the JavaScript package's lines.
+# tests/bindings checks the lines of the JavaScript package and the Blender add-on.
 PROMISED = {line for line in (HERE / "promised.txt").read_text().splitlines()
-            if not line.startswith("javascript ")}
+            if not line.startswith(("javascript ", "blender "))}
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import math
 
 import bpy
 import pytest
-from shots import (add_box, add_flock, add_object, add_path, add_role, animate, drawn_sizes, go_to, module,
-                   positions)
+from shots import (add_box, add_flock, add_object, add_path, add_role, animate, drawn_sizes, go_to, matrices,
+                   module, positions)
 
 
 def delete(obj):
@@ -107,6 +107,15 @@ def test_repair_puts_back_a_modifier(index):
     flock.modifiers.remove(flock.modifiers[index])
     bpy.ops.volery.repair()
     assert positions(flock, 3.25) == before and flock.volery.message == ""
+
+
+def test_repair_keeps_the_scale_of_the_instances():
+    flock, nodes = add_flock(), module("nodes")
+    nodes.find_modifier(flock, nodes.INSTANCES)["Scale"] = 3.0
+    before = matrices(flock, 3)
+    flock.modifiers.remove(flock.modifiers[0])
+    bpy.ops.volery.repair()
+    assert matrices(flock, 3) == before and before[0].median_scale > 2
 
 
 def test_deleted_points_and_poses_come_back():

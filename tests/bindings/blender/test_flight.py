@@ -304,3 +304,16 @@ def test_removing_a_role_keeps_the_keyframes_of_the_others():
     go_to(10)
     assert [(role.object.name, role.weight) for role in flock.volery.roles] == [("Second", 5)]
     assert len(flock.animation_data.action.fcurves) == 1
+
+
+def test_removing_a_role_leaves_the_strip_that_a_duplicate_shares():
+    flock = add_flock()
+    animate(add_role(flock, "ATTRACTOR", add_object("Goal")), "weight", {1: 0, 10: 5})
+    animation = flock.animation_data
+    animation.nla_tracks.new().strips.new("Weights", 1, animation.action)
+    animation.action = None
+    duplicate = flock.copy()
+    bpy.context.collection.objects.link(duplicate)
+    bpy.ops.volery.remove_role(index=0)
+    curves = [len(obj.animation_data.nla_tracks[0].strips[0].action.fcurves) for obj in (flock, duplicate)]
+    assert curves == [0, 1]
