@@ -11,6 +11,7 @@
 #include "lib/os/output.h"
 #include "lib/scene/checkpoint.h"
 #include "lib/scene/scene_json.h"
+#include "lib/statistics/space.h"
 #include "lib/text/species_names.h"
 
 #include <math.h>
@@ -40,7 +41,6 @@ static double mean_step_length(const Playback *playback) {
 }
 
 static bool fit_box(Playback *playback, volery_scene *scene, Failure *failure) {
-    static const char *const keys[] = {"world.width", "world.height", "world.depth"};
     const TrackTable *table = &playback->motion.table;
     const double *torus = playback->motion.options.torus;
     const size_t axes = table->dimensions == 3 ? 3 : 2;
@@ -56,7 +56,7 @@ static bool fit_box(Playback *playback, volery_scene *scene, Failure *failure) {
     bool ok = scene_assign_number(scene, "dimensions", (double)axes, failure);
     for (size_t axis = 0; ok && axis < axes; axis++) {
         playback->shift[axis] = torus[0] > 0 ? 0 : margin - low[axis];
-        ok = scene_assign_number(scene, keys[axis],
+        ok = scene_assign_number(scene, world_side_keys[axis],
                                  torus[0] > 0 ? torus[axis] : high[axis] - low[axis] + 2 * margin, failure);
     }
     volery_error error;

@@ -4,6 +4,7 @@
 
 #include "lib/scene/scene_json.h"
 #include "lib/statistics/portable_maths.h"
+#include "lib/statistics/space.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,7 +18,6 @@
 enum { RECENTER_INTERVAL = 64 };
 #define MAX_SLACK (1 + 1.0 / 16)
 
-static const char *const sides[] = {"world.width", "world.height", "world.depth"};
 static const char *const scene_free_keys[] = {"vision.radius", "vision.angle", "groups.link",
                                               "groups.min_size", "collisions.radius"};
 static const char *const species_keys[] = {"vision.radius", "vision.angle", "variation.vision_radius"};
@@ -99,13 +99,13 @@ static bool set_space(volery_scene *scene, const MeasureWorld *measure_world, Fa
         if (timeline_world && measure_world->last_change > 0 &&
             measure_world->options->motion.torus[0] == 0 && !measure_world->options->motion.no_torus)
             torus[axis] = strcmp(volery_scene_text(timeline_world, "world.edges"), "wrap") == 0
-                              ? volery_scene_number(timeline_world, sides[axis])
+                              ? volery_scene_number(timeline_world, world_side_keys[axis])
                               : 0;
     }
     bool ok = set(scene, "dimensions", dimensions, failure) &&
               scene_assign(scene, "world.edges", torus[0] > 0 ? "wrap" : "open", failure);
     for (int axis = 0; ok && axis < dimensions; axis++)
-        ok = set(scene, sides[axis], torus[0] > 0 ? torus[axis] : OPEN_SIDE, failure);
+        ok = set(scene, world_side_keys[axis], torus[0] > 0 ? torus[axis] : OPEN_SIDE, failure);
     return ok;
 }
 

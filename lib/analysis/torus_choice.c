@@ -2,6 +2,7 @@
 #include "lib/analysis/torus_choice.h"
 
 #include "lib/analysis/torus_evidence.h"
+#include "lib/statistics/space.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,10 +30,9 @@ static bool check_given_sides(const double sides[3], int dimensions, Failure *fa
 }
 
 static bool read_scene_sides(const volery_scene *scene, int dimensions, double sides[3]) {
-    static const char *const keys[] = {"world.width", "world.height", "world.depth"};
     if (!scene || strcmp(volery_scene_text(scene, "world.edges"), "wrap") != 0) return false;
     for (int axis = 0; axis < 3 && axis < dimensions; axis++)
-        sides[axis] = volery_scene_number(scene, keys[axis]);
+        sides[axis] = volery_scene_number(scene, world_side_keys[axis]);
     return true;
 }
 

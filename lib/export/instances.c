@@ -91,6 +91,7 @@ bool instances_update(InstanceSet *instance_set, Recording *recording, volery_wo
     if (!track_frame_begin(&frame, recording, world, failure)) return false;
     size_t before = instance_set->instances.count, next = 0;
     instance_set->instances.count = 0;
+    const double *origin = volery_boids(world)->origin;
     TrackPoint tracks[TRACK_BATCH];
     for (size_t count = 0; (count = track_frame_next(&frame, tracks)) > 0;) {
         for (const TrackPoint *track = tracks; track < tracks + count; track++) {
@@ -100,8 +101,7 @@ bool instances_update(InstanceSet *instance_set, Recording *recording, volery_wo
                 next < before ? instances[next++] : (Instance){.number = instance_set->appeared++};
             instance.track = *track;
             for (int axis = 0; axis < 3; axis++)
-                instance.track.position[axis] =
-                    (float)(volery_boids(world)->origin[axis] + track->position[axis]);
+                instance.track.position[axis] = (float)(origin[axis] + track->position[axis]);
             if (!array_append(&instance_set->instances, &instance, sizeof instance))
                 return OUT_OF_MEMORY(failure);
         }

@@ -6,6 +6,7 @@
 #include "lib/analysis/torus.h"
 #include "lib/analysis/track_cursor.h"
 #include "lib/statistics/portable_maths.h"
+#include "lib/statistics/space.h"
 
 #include <zlib.h>
 
@@ -14,8 +15,6 @@ enum { LONGEST_PAUSE = 50, LONGEST_REWIND = 20 };
 enum { NEIGHBOR_SAMPLES = 8000, MAX_THINNING = 8, NOISE_SAMPLES = 20000, COMPARED_FRAMES = 100 };
 
 #define NO_BOID UINT32_MAX
-
-static const char *const sides[] = {"world.width", "world.height", "world.depth"};
 
 static void find_bounds(FitRecording *recording, const TrackTable *table, double scale) {
     for (int axis = 0; axis < table->dimensions; axis++) {
@@ -31,7 +30,7 @@ static void find_bounds(FitRecording *recording, const TrackTable *table, double
 bool recording_fits_box(const FitRecording *recording, const volery_scene *scene) {
     bool fits = volery_scene_number(scene, "dimensions") == recording->space.dimensions;
     for (int axis = 0; fits && axis < recording->space.dimensions; axis++) {
-        const double side = volery_scene_number(scene, sides[axis]);
+        const double side = volery_scene_number(scene, world_side_keys[axis]);
         fits = recording->low[axis] >= -0.02 * side && recording->high[axis] <= 1.02 * side;
     }
     return fits;

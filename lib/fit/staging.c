@@ -2,13 +2,12 @@
 #include "lib/fit/candidate.h"
 
 #include "lib/analysis/walls_choice.h"
+#include "lib/statistics/space.h"
 
 #include <math.h>
 
 enum { PILOT_WARMUP = 100, PILOT_SAMPLES = 20, PILOT_SAMPLE_STEPS = 10 };
 enum { PILOT_BOIDS = 400, MAX_CONVERTED_STEPS_PER_FRAME = 32 };
-
-static const char *const sides[] = {"world.width", "world.height", "world.depth"};
 
 static const struct {
     const char *unit;
@@ -203,7 +202,7 @@ static bool set_arena(Candidate *candidate, const FitRecording *recording, Failu
             wraps || walled ? high - low : fmax(high - low, recording->observed[STATISTIC_SPACING]);
         candidate->staging.origin[axis] = low;
         shortest = fmin(shortest, side);
-        ok = scene_assign_number(scene, sides[axis], side, failure);
+        ok = scene_assign_number(scene, world_side_keys[axis], side, failure);
     }
     /* So that the fitted scene starts as a group when it is run by itself. */
     const double gyration = recording->observed[STATISTIC_GYRATION];

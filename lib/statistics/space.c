@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+const char *const world_side_keys[3] = {"world.width", "world.height", "world.depth"};
+
 static double obstacle_number(const volery_scene *scene, int index, const char *field) {
     char key[64];
     snprintf(key, sizeof key, "obstacles.list.%d.%s", index, field);
@@ -18,15 +20,14 @@ int round_wall_of_scene(const volery_scene *scene) {
 }
 
 Space space_of_scene(const volery_scene *scene) {
-    static const char *const sides[] = {"world.width", "world.height", "world.depth"}, *const axes[] = {
-                                                                                           "x", "y", "z"};
+    static const char *const axes[] = {"x", "y", "z"};
     const char *edges = volery_scene_text(scene, "world.edges");
     const bool wraps = strcmp(edges, "wrap") == 0;
     const int dimensions = volery_scene_number(scene, "dimensions") == 3 ? 3 : 2;
     Space space = {.dimensions = dimensions};
     if (!wraps && strcmp(edges, "open") != 0) space.walls.shape = WALLS_BOX;
     for (int axis = 0; axis < dimensions; axis++)
-        (wraps ? space.torus : space.walls.high)[axis] = volery_scene_number(scene, sides[axis]);
+        (wraps ? space.torus : space.walls.high)[axis] = volery_scene_number(scene, world_side_keys[axis]);
     const int wall = round_wall_of_scene(scene);
     for (int axis = 0; wall >= 0 && axis < dimensions; axis++) {
         const double centre = obstacle_number(scene, wall, axes[axis]);

@@ -30,4 +30,7 @@ static inline double dot3(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/* The keys of the box's size along each axis. */
+extern const char *const world_side_keys[3];
+
 #endif

@@ -31,4 +31,7 @@ static inline Share share_of(const Comm *comm, size_t count) {
 size_t vl_comm_sum(const Comm *comm, size_t own);
 size_t vl_comm_max(const Comm *comm, size_t own);
 
+/* Replaces each word with its bitwise OR over all ranks. */
+void vl_comm_or(const Comm *comm, uint32_t *words, size_t count);
+
 #endif

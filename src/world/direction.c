@@ -69,15 +69,13 @@ void vl_free_direction(volery_world *world) {
     for (size_t i = 0; i < LENGTH(buffers); i++) vl_buffer_free(&world->allocator, buffers[i]);
 }
 
-static void join_words(void *word, const void *other) { *(uint32_t *)word |= *(const uint32_t *)other; }
-
 /* An all-gather, made of an all-reduce in which each rank has zeros for the others' parts. */
 size_t vl_gather_points(volery_world *world, TaggedPoint *points, size_t own) {
     const Comm *comm = comm_of(world);
     if (comm->rank_count == 1) return own;
     uint32_t *counts = memset(world->direction.rank_counts.data, 0, comm->rank_count * sizeof *counts);
     counts[comm->rank] = (uint32_t)own;
-    comm->merge(comm, counts, comm->rank_count, sizeof *counts, join_words);
+    vl_comm_or(comm, counts, comm->rank_count);
     size_t first = 0, total = 0;
     for (size_t rank = 0; rank < comm->rank_count; total += counts[rank++])
         if (rank == comm->rank) first = total;
@@ -85,7 +83,7 @@ size_t vl_gather_points(volery_world *world, TaggedPoint *points, size_t own) {
     memmove(points + first, points, own * sizeof *points);
     memset(points, 0, first * sizeof *points);
     memset(points + first + own, 0, (total - first - own) * sizeof *points);
-    comm->merge(comm, points, total * (sizeof *points / sizeof(uint32_t)), sizeof(uint32_t), join_words);
+    vl_comm_or(comm, (uint32_t *)points, total * (sizeof *points / sizeof(uint32_t)));
     for (size_t i = 0; i < total; i++)
         if (i < first || i >= first + own) points[i].row = NO_ID;
     return total;

@@ -47,20 +47,18 @@ static void fill_shape(volery_world *world, const Guide *shape) {
     }
 }
 
-static void join_masks(void *bits, const void *other) { *(unsigned *)bits |= *(const unsigned *)other; }
-
 void vl_assign_slots(volery_world *world) {
     Agents *boids = &world->boids;
     /* Slots far beyond the flock's count are given up, so that a flock that shrinks closes its gaps. */
     const double limit = 2 * scene_value(world->scene, KEY_COUNT);
-    unsigned waiting = 0; /* a bit for each species */
+    uint32_t waiting = 0; /* a bit for each species */
     for (size_t row = 0; row < boids->count; row++) {
         const Guide *shape = vl_shape_of(world, row);
         if (shape && boids->shape[row] == shape->key && boids->slot[row] < limit) continue;
         boids->shape[row] = boids->slot[row] = 0;
         if (shape) waiting |= 1U << species_in_row(boids, row);
     }
-    comm_of(world)->merge(comm_of(world), &waiting, 1, sizeof waiting, join_masks);
+    vl_comm_or(comm_of(world), &waiting, 1);
     for (int species = 0; species < MAX_SPECIES; species++)
         if (waiting >> species & 1) fill_shape(world, world->direction.shape_of[species]);
 }

@@ -8,6 +8,7 @@
 #include "lib/os/memory_budget.h"
 #include "lib/os/resources.h"
 #include "lib/scene/scene_json.h"
+#include "lib/statistics/space.h"
 
 #include <stdlib.h>
 
@@ -86,14 +87,13 @@ bool trial_create(Simulation *simulation, const volery_scene *scene, const Trial
 
 /* Shrinks the random start towards the middle of the world. */
 static bool shrink_start(volery_world *world, double width, Failure *failure) {
-    static const char *const sides[] = {"world.width", "world.height", "world.depth"};
     const volery_flock *flock = volery_boids(world);
     const volery_scene *scene = volery_world_scene(world);
-    double scale = width / volery_scene_number(scene, sides[0]);
+    double scale = width / volery_scene_number(scene, world_side_keys[0]);
     volery_boid *boids = calloc(flock->count, sizeof *boids);
     if (!boids) return OUT_OF_MEMORY(failure);
     for (int axis = 0; axis < 3 && flock->position[axis]; axis++) {
-        double middle = volery_scene_number(scene, sides[axis]) / 2;
+        double middle = volery_scene_number(scene, world_side_keys[axis]) / 2;
         for (size_t i = 0; i < flock->count; i++) {
             boids[i].id = flock->id[i];
             boids[i].position[axis] =
