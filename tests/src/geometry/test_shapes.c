@@ -83,14 +83,19 @@ static void tiny_tank_is_found_and_filled(void **state) {
     volery_destroy(world);
 }
 
-static void expect_refusal(int dimensions, const soup *mesh, const char *settings, const char *words) {
+static void expect_refusal_with(int dimensions, const char *key, const soup *mesh, const char *settings,
+                                const char *words) {
     volery_scene *scene = plain_scene(&(test_variant){"proportional", dimensions}, NULL);
-    if (mesh) set_mesh(scene, "obstacles.list.0.file", mesh);
+    if (mesh) set_mesh(scene, key, mesh);
     set_all(scene, "world.edges=turn %s", settings);
     volery_error error = {0};
     assert_int_equal(volery_scene_check(scene, &error), VOLERY_BAD_INPUT);
     expect(strstr(error.message, words), "%s", error.message);
     volery_scene_destroy(scene);
+}
+
+static void expect_refusal(int dimensions, const soup *mesh, const char *settings, const char *words) {
+    expect_refusal_with(dimensions, "obstacles.list.0.file", mesh, settings, words);
 }
 
 static void bad_shapes_are_refused_by_name(void **state) {
@@ -101,7 +106,7 @@ static void bad_shapes_are_refused_by_name(void **state) {
     expect_refusal(3, &sheet, "", "set obstacles.list.0.shape to mesh or terrain");
     expect_refusal(2, NULL, "influences.0.path=[[0,0],[9,9]]", "set influences.0.kind to path");
     expect_refusal(3, NULL, "start.layout=mesh", "start.file must name a mesh");
-    expect_refusal(3, NULL, "start.file=roof.obj", "set start.layout to mesh");
+    expect_refusal_with(3, "start.file", &sheet, "", "set start.layout to mesh");
     expect_refusal(2, &sheet, "obstacles.list.0.shape=mesh", "in 2D use a polygon");
     expect_refusal(3, &sheet, "obstacles.list.0.shape=terrain", "it must be a height map");
     expect_refusal(3, &point, "obstacles.list.0.shape=mesh",
