@@ -83,10 +83,9 @@ static void tiny_tank_is_found_and_filled(void **state) {
     volery_destroy(world);
 }
 
-static void expect_refusal_with(int dimensions, const char *key, const soup *mesh, const char *settings,
-                                const char *words) {
+static void expect_refusal(int dimensions, const soup *mesh, const char *settings, const char *words) {
     volery_scene *scene = plain_scene(&(test_variant){"proportional", dimensions}, NULL);
-    if (mesh) set_mesh(scene, key, mesh);
+    if (mesh) set_mesh(scene, "obstacles.list.0.file", mesh);
     set_all(scene, "world.edges=turn %s", settings);
     volery_error error = {0};
     assert_int_equal(volery_scene_check(scene, &error), VOLERY_BAD_INPUT);
@@ -94,8 +93,19 @@ static void expect_refusal_with(int dimensions, const char *key, const soup *mes
     volery_scene_destroy(scene);
 }
 
-static void expect_refusal(int dimensions, const soup *mesh, const char *settings, const char *words) {
-    expect_refusal_with(dimensions, "obstacles.list.0.file", mesh, settings, words);
+static void unused_start_mesh_is_refused(void **state) {
+    static soup sheet;
+    add_quad(&sheet, (vector){{0}}, (vector){{9, 1, 0}}, (vector){{0, 1, 9}});
+    volery_scene *scene = volery_scene_create(NULL);
+    set_all(scene, "dimensions=3");
+    set_mesh(scene, "start.file", &sheet);
+    volery_error error = {0};
+    assert_int_equal(volery_scene_check(scene, &error), VOLERY_BAD_INPUT);
+    expect(strstr(error.message, "set start.layout to mesh"), "%s", error.message);
+    set_all(scene, "start.layout=mesh");
+    expect(volery_scene_check(scene, &error) == VOLERY_OK, "%s", error.message);
+    volery_scene_destroy(scene);
+    (void)state;
 }
 
 static void bad_shapes_are_refused_by_name(void **state) {
@@ -106,7 +116,6 @@ static void bad_shapes_are_refused_by_name(void **state) {
     expect_refusal(3, &sheet, "", "set obstacles.list.0.shape to mesh or terrain");
     expect_refusal(2, NULL, "influences.0.path=[[0,0],[9,9]]", "set influences.0.kind to path");
     expect_refusal(3, NULL, "start.layout=mesh", "start.file must name a mesh");
-    expect_refusal_with(3, "start.file", &sheet, "", "set start.layout to mesh");
     expect_refusal(2, &sheet, "obstacles.list.0.shape=mesh", "in 2D use a polygon");
     expect_refusal(3, &sheet, "obstacles.list.0.shape=terrain", "it must be a height map");
     expect_refusal(3, &point, "obstacles.list.0.shape=mesh",
@@ -149,7 +158,8 @@ static void refused_change_leaves_the_world_as_it_was(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest once[] = {cmocka_unit_test(bad_shapes_are_refused_by_name)};
+    const struct CMUnitTest once[] = {cmocka_unit_test(unused_start_mesh_is_refused),
+                                      cmocka_unit_test(bad_shapes_are_refused_by_name)};
     struct CMUnitTest tests[] = {
         cmocka_unit_test(everybody_stays_on_the_right_side),
         cmocka_unit_test(plane_turns_and_turns_over),
