@@ -123,6 +123,15 @@ INLINE vec offset_from(const Obstacle *obstacle, const Box *box, vec point) {
     return offset_between(box, vec_splat(obstacle->centre), point);
 }
 
+/* A lower bound on the distance to any image of an obstacle, from the offset to the nearest. */
+INLINE wide gap_to_bounds(const Obstacle *obstacle, vec offset) {
+    wide gap = zero();
+    EACH_AXIS(axis)
+        if (!is_bottomless(obstacle, axis))
+            gap = maximum(gap, sub(absolute(offset.at[axis]), splat(obstacle->extent[axis])));
+    return gap;
+}
+
 INLINE vec to_own_axes(const Obstacle *obstacle, vec way) {
     if (!obstacle->turned) return way;
     vec own;

@@ -96,6 +96,15 @@ INLINE void keep_clearance(Tile *tile, ItemPair pair, wide clearance) {
     store(tile->clearance + pair.i, choose(pair.lanes, minimum(previous, clearance), previous));
 }
 
+/* On a torus, the next image of a shape that is not symmetric may be the nearer one. A boid beyond the bounds
+ * must stay clear, since whether it is asked about depends on its group. */
+INLINE wide clearance_of_next_image(const Obstacle *obstacle, const Box *box, vec offset) {
+    wide gap = splat(FLT_MAX);
+    EACH_AXIS(axis)
+        gap = minimum(gap, sub(splat(box->size[axis] - obstacle->extent[axis]), absolute(offset.at[axis])));
+    return sub(maximum(gap, gap_to_bounds(obstacle, offset)), splat(4 * obstacle->skin));
+}
+
 /* A shape that may be concave can be near in two places. So a boid also feels ahead along the way that it
  * would slide, and turns out of a corner before it is in it. */
 static void add_concave_threats(AvoidanceQuery *query, ItemPair pair, const Obstacle *obstacle, vec offset,
@@ -106,11 +115,8 @@ static void add_concave_threats(AvoidanceQuery *query, ItemPair pair, const Obst
     const wide margin = splat(step->obstacle_margin), scale = divide(splat(1), square(margin));
     const Sensed here = sense(obstacle, offset, pair.lanes, reach, 0);
     wide clearance = sub(here.clearance, splat(4 * obstacle->skin));
-    if (step->box.edges == EDGES_WRAP) /* it is not symmetric, so its next image may be the nearer one */
-        EACH_AXIS(axis)
-            clearance = minimum(clearance,
-                                sub(splat(step->box.size[axis] - obstacle->extent[axis] - 4 * obstacle->skin),
-                                    absolute(offset.at[axis])));
+    if (step->box.edges == EDGES_WRAP)
+        clearance = minimum(clearance, clearance_of_next_image(obstacle, &step->box, offset));
     keep_clearance(query->tile, pair, clearance);
 
     const wide gap = maximum(here.gap, zero()), closing = dot(heading, here.normal);

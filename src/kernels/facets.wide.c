@@ -64,10 +64,7 @@ static void ask_tree(const Obstacle *obstacle, vec offset, mask lanes, float rea
 Sensed KERNEL(vl_sense_facets)(const Obstacle *obstacle, vec offset, mask lanes, float reach,
                                float tolerance) {
     /* Whether a boid beyond the bounds is asked about depends on its group, so the answer must not matter. */
-    wide outside = zero();
-    EACH_AXIS(axis)
-        if (!is_bottomless(obstacle, axis))
-            outside = maximum(outside, sub(absolute(offset.at[axis]), splat(obstacle->extent[axis])));
+    const wide outside = gap_to_bounds(obstacle, offset);
     Sensed sensed = {outside, vec_zero(), outside};
     mask unsure = both(lanes, less(outside, splat(reach)));
     if (DIMENSIONS == 3) {

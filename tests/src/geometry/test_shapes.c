@@ -83,6 +83,24 @@ static void tiny_tank_is_found_and_filled(void **state) {
     volery_destroy(world);
 }
 
+/* Far boids share a vector with near ones, and a stride of over half a lap rounds differently in legs. */
+static void shape_wider_than_its_torus_flies_alike_on_every_instruction_set(void **state) {
+    uint64_t expected = 0;
+    for (size_t set = 0; volery_simd_at(set) != NULL; set++) {
+        volery_world *world = plain_world(
+            &(test_variant){"proportional", 2},
+            "count=100 world.width=6 world.height=3000 speed.min=4 speed.max=5 obstacles.margin=10 "
+            "obstacles.list.0.shape=box obstacles.list.0.width=20 obstacles.list.0.height=4 "
+            "obstacles.list.0.rotation.z=30");
+        assert_int_equal(volery_use_simd(world, volery_simd_at(set), NULL), VOLERY_OK);
+        fly(world, 50);
+        if (set == 0) expected = volery_hash(world);
+        expect(volery_hash(world) == expected, "the hash differs with %s", volery_simd_at(set));
+        volery_destroy(world);
+    }
+    (void)state;
+}
+
 static void expect_refusal(int dimensions, const soup *mesh, const char *settings, const char *words) {
     volery_scene *scene = plain_scene(&(test_variant){"proportional", dimensions}, NULL);
     if (mesh) set_mesh(scene, "obstacles.list.0.file", mesh);
@@ -158,8 +176,9 @@ static void refused_change_leaves_the_world_as_it_was(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest once[] = {cmocka_unit_test(unused_start_mesh_is_refused),
-                                      cmocka_unit_test(bad_shapes_are_refused_by_name)};
+    const struct CMUnitTest once[] = {
+        cmocka_unit_test(shape_wider_than_its_torus_flies_alike_on_every_instruction_set),
+        cmocka_unit_test(unused_start_mesh_is_refused), cmocka_unit_test(bad_shapes_are_refused_by_name)};
     struct CMUnitTest tests[] = {
         cmocka_unit_test(everybody_stays_on_the_right_side),
         cmocka_unit_test(plane_turns_and_turns_over),
