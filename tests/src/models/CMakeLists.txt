@@ -6,7 +6,7 @@ volery_add_test(models_wander SOURCES test_wander.c LIBRARIES volery_test_suppor
 volery_add_test(models_time_step SOURCES test_time_step.c LIBRARIES volery_test_support)
 volery_add_test(models_variation SOURCES test_variation.c LIBRARIES volery_reference)
 
-add_test(NAME models_reference_long COMMAND test_models_reference 2)
+add_test(NAME models_reference_long COMMAND test_models_reference 24)
 set_tests_properties(models_reference_long PROPERTIES LABELS slow TIMEOUT 1800)
 
 if(VOLERY_PROGRAM)

@@ -1,5 +1,5 @@
 /* Every model, dimension and edge steps as the all-pairs reference says, over random worlds with each
- * feature. An argument multiplies the number of worlds. */
+ * feature. The arguments are the number of worlds, and a pattern of tests' names. */
 #include "reference/random_world.h"
 #include "reference/reference.h"
 
@@ -235,7 +235,7 @@ static void all_features_together_match_the_reference(void **state) {
 }
 
 int main(int count, char **arguments) {
-    if (count > 1) worlds *= strtoul(arguments[1], NULL, 10);
+    if (count > 1) worlds = strtoul(arguments[1], NULL, 10);
     if (count > 2) cmocka_set_test_filter(arguments[2]);
     struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_flock_matches_the_reference),

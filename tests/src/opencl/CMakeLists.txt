@@ -33,8 +33,9 @@ endforeach()
 on_device(all_pairs "proportional 2" "" test_space_grid *_lattice)
 on_device(all_pairs_2d "proportional 2" slow test_space_grid)
 on_device(all_pairs_3d "proportional 3" slow test_space_grid)
-on_device(reference "proportional 2" "" test_models_reference 1 plain_flock*)
-on_device(reference_3d "reynolds 3" slow test_models_reference 1 all_features*)
+on_device(reference "proportional 2" "" test_models_reference 12 plain_flock*)
+# Nearly every such world needs kernels of its own, which take PoCL up to a minute.
+on_device(reference_3d "reynolds 3" slow test_models_reference 2 all_features*)
 on_device(properties "" "" test_properties 2)
 on_device(properties_long "" slow test_properties 22 2)
 
